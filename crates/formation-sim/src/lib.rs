@@ -1,0 +1,1 @@
+//! Trajectories, topologies and a simulator for multi-robot formations.

@@ -1,0 +1,1 @@
+//! Finds the agents that do not obey their formation.

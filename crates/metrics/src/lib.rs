@@ -1,0 +1,1 @@
+//! Scores for inferred graphs and for detectors of malicious agents.

@@ -1,0 +1,1 @@
+//! Infers who follows whom from the positions of a team.

@@ -1,0 +1,1 @@
+//! Who follows whom in a group of robots or vehicles, from observed positions alone.
