@@ -1,1 +1,9 @@
 //! Trajectories, topologies and a simulator for multi-robot formations.
+
+mod error;
+mod topology;
+mod trajectory;
+
+pub use error::Error;
+pub use topology::{Edge, Topology};
+pub use trajectory::Trajectory;

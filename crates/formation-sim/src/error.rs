@@ -1,0 +1,142 @@
+/// Why a trajectory, a topology or a simulation was refused.
+#[derive(Debug, Clone, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// A number lies outside its range.
+    #[error("{name} is {value}: it must be {expected}")]
+    Parameter {
+        /// What the number is for.
+        name: &'static str,
+        /// The value given.
+        value: f64,
+        /// The values allowed.
+        expected: &'static str,
+    },
+    /// Two sizes that must agree do not.
+    #[error("{what}: {found} given where {expected} are needed")]
+    Mismatch {
+        /// What was counted.
+        what: &'static str,
+        /// The count given.
+        found: usize,
+        /// The count needed.
+        expected: usize,
+    },
+    /// Positions have no axis, or more than three.
+    #[error("positions have {0} axes: give 1, 2 or 3, along the last dimension")]
+    Axes(usize),
+    /// There are no samples, or no agents.
+    #[error("there are {samples} samples of {agents} agents: at least one of each is needed")]
+    Empty {
+        /// The number of samples.
+        samples: usize,
+        /// The number of agents.
+        agents: usize,
+    },
+    /// A position is infinite.
+    #[error("agent {agent} is at infinity in sample {sample}: use NaN for a missing reading")]
+    InfinitePosition {
+        /// The first sample with such a position.
+        sample: usize,
+        /// The agent's index.
+        agent: usize,
+    },
+    /// Two agents share a name.
+    #[error("two agents are named {0:?}: give each a name of its own")]
+    DuplicateName(String),
+    /// A range of samples is empty or runs past the end.
+    #[error("cannot take samples {start}..{end}: choose a non-empty range within 0..{samples}")]
+    SampleRange {
+        /// The first sample asked for.
+        start: usize,
+        /// One past the last sample asked for.
+        end: usize,
+        /// The number of samples that there are.
+        samples: usize,
+    },
+    /// An index names no agent.
+    #[error("there is no agent {agent} in a team of {agents}: agents are numbered from 0")]
+    NoSuchAgent {
+        /// The index given.
+        agent: usize,
+        /// The size of the team.
+        agents: usize,
+    },
+    /// A weight is negative or not finite.
+    #[error(
+        "agent {follower} follows agent {follows} with weight {weight}: weights must be finite and not negative"
+    )]
+    Weight {
+        /// The row of the weight.
+        follower: usize,
+        /// Its column.
+        follows: usize,
+        /// The value given.
+        weight: f64,
+    },
+    /// An agent follows itself.
+    #[error("agent {0} follows itself: the diagonal of the weights must be zero")]
+    SelfLoop(usize),
+    /// A list of edges names one link twice.
+    #[error("the link from follower {follower} to agent {follows} is listed twice: keep one")]
+    DuplicateEdge {
+        /// The agent that follows.
+        follower: usize,
+        /// The agent that is followed.
+        follows: usize,
+    },
+    /// A request is past a stated limit.
+    #[error("{found} {what} are too many: the limit is {limit}")]
+    TooLarge {
+        /// What was counted.
+        what: &'static str,
+        /// The count asked for.
+        found: usize,
+        /// The largest count allowed.
+        limit: usize,
+    },
+}
+
+/// Refuses `value` unless it is finite and `holds`, so that NaN always fails.
+pub(crate) fn require(
+    name: &'static str,
+    value: f64,
+    holds: bool,
+    expected: &'static str,
+) -> Result<(), Error> {
+    (holds && value.is_finite())
+        .then_some(())
+        .ok_or(Error::Parameter {
+            name,
+            value,
+            expected,
+        })
+}
+
+pub(crate) fn finite(name: &'static str, value: f64) -> Result<(), Error> {
+    require(name, value, true, "finite")
+}
+
+pub(crate) fn positive(name: &'static str, value: f64) -> Result<(), Error> {
+    require(name, value, value > 0.0, "finite and above zero")
+}
+
+pub(crate) fn same_count(what: &'static str, found: usize, expected: usize) -> Result<(), Error> {
+    (found == expected).then_some(()).ok_or(Error::Mismatch {
+        what,
+        found,
+        expected,
+    })
+}
+
+pub(crate) fn in_team(agent: usize, agents: usize) -> Result<(), Error> {
+    (agent < agents)
+        .then_some(())
+        .ok_or(Error::NoSuchAgent { agent, agents })
+}
+
+pub(crate) fn at_most(what: &'static str, found: usize, limit: usize) -> Result<(), Error> {
+    (found <= limit)
+        .then_some(())
+        .ok_or(Error::TooLarge { what, found, limit })
+}
