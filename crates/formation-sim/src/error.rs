@@ -44,6 +44,35 @@ pub enum Error {
     /// Two agents share a name.
     #[error("two agents are named {0:?}: give each a name of its own")]
     DuplicateName(String),
+    /// Readings hold no position, or all have one time.
+    #[error(
+        "the readings make no trajectory: positions and at least two different times are needed"
+    )]
+    TooFewReadings,
+    /// Many readings put an agent in two places at once.
+    #[error(
+        "agent {agent:?} is in two places at {time} s, and {count} readings clash like this: give each agent a name of its own, and times enough digits"
+    )]
+    ConflictingReadings {
+        /// The first such agent.
+        agent: String,
+        /// The first such time.
+        time: f64,
+        /// How many readings clash, over all agents.
+        count: usize,
+    },
+    /// Readings span too many samples.
+    #[error(
+        "the times run from {start} s to {end} s, too long for a sample every {period} s: correct the times, or split the recording at its pauses"
+    )]
+    SpanTooLong {
+        /// The first time.
+        start: f64,
+        /// The last time.
+        end: f64,
+        /// The period of the readings.
+        period: f64,
+    },
     /// A range of samples is empty or runs past the end.
     #[error("cannot take samples {start}..{end}: choose a non-empty range within 0..{samples}")]
     SampleRange {

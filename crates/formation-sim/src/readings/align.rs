@@ -1,0 +1,204 @@
+//! From readings to a trajectory: tidy each agent, choose one clock, fill the samples.
+
+use std::ops::RangeInclusive;
+
+use ndarray::{Array3, Axis};
+
+use super::clock::{Clock, JITTER};
+use super::pace::Pace;
+use super::place::place;
+use super::track::Track;
+use super::{Alignment, Readings};
+use crate::{Error, Trajectory};
+
+/// A larger share of readings in two places at once means that agents share a name.
+const CONFLICT_SHARE: f64 = 0.05;
+/// So few conflicting readings are a slip, however short the recording.
+const CONFLICT_SLIP: usize = 2;
+/// The share of the times, at each end, that may be strays.
+const STRAY_SHARE: f64 = 0.01;
+/// A pause of fewer steps than this never makes a stray.
+const STRAY_STEPS: f64 = 1000.0;
+/// An agent this many times slower than the median one does not set the rate for all.
+const SLOWEST: f64 = 10.5;
+/// A trajectory may hold this many values whatever the number of readings: 80 MB.
+const ALWAYS_AFFORDABLE: f64 = 1e7;
+/// Beyond that, at least one position in this many must have been seen.
+const SPARSEST: f64 = 1000.0;
+
+impl Trajectory {
+    /// Puts loose readings on one regular clock, and says what that cost.
+    ///
+    /// If all readings are ticks of one clock, however rounded or patchy, their positions come
+    /// through bit for bit. Otherwise the clock is that of the slowest agent, and the others are
+    /// interpolated linearly between successive readings, never across a gap. So is an agent
+    /// whose motion shows that its jittering times are the true ones.
+    ///
+    /// An axis without any value is left out. A few times that lie farther from the rest than the
+    /// recording is long are dropped. See [`Readings`] for an example.
+    ///
+    /// # Errors
+    /// - [`Error::TooFewReadings`] unless there are positions, and two different times.
+    /// - [`Error::ConflictingReadings`] if over 5% of them put an agent in two places at once.
+    /// - [`Error::SpanTooLong`] if the samples would exceed [`Readings::MAX_VALUES`] or the
+    ///   memory, or would be many and over 99.9% empty.
+    pub fn from_readings(readings: Readings) -> Result<(Self, Alignment), Error> {
+        let axes = readings.axes_seen();
+        let Readings {
+            names,
+            mut tracks,
+            blank_times,
+            ..
+        } = readings;
+        let mut counts = tidy(&mut tracks, &names, &axes)?;
+
+        let mut times = distinct_times(&tracks, blank_times);
+        let step = pooled_pace(&tracks)
+            .or_else(|| Pace::of([&times[..]]))
+            .ok_or(Error::TooFewReadings)?
+            .step();
+        let span = span_without_strays(&times, step);
+        times.retain(|time| span.contains(time));
+        counts.stray = tracks.iter_mut().map(|track| track.crop(&span)).sum();
+
+        let steady_steps: Vec<_> = tracks.iter().map(steady_step).collect();
+        let mut clock =
+            choose_clock(&tracks, &steady_steps, &times).ok_or(Error::TooFewReadings)?;
+        drop(times);
+        let first_tick = (clock.ticks(*span.start()) - JITTER).ceil();
+        let samples = (clock.ticks(*span.end()) + JITTER).floor() - first_tick + 1.0;
+        clock.start += first_tick * clock.period;
+
+        let mut positions = allocate(samples, tracks.len(), axes.len(), counts.readings).ok_or(
+            Error::SpanTooLong {
+                start: *span.start(),
+                end: *span.end(),
+                period: clock.period,
+            },
+        )?;
+        for ((track, step), samples) in tracks
+            .into_iter()
+            .zip(steady_steps)
+            .zip(positions.axis_iter_mut(Axis(1)))
+        {
+            place(
+                &track,
+                step.unwrap_or(clock.period),
+                clock,
+                samples,
+                &mut counts,
+            );
+        }
+        let trajectory = Self::new(positions, clock.period)?
+            .with_start(clock.start)?
+            .with_names(names)?;
+        Ok((trajectory, counts))
+    }
+}
+
+fn tidy(tracks: &mut [Track], names: &[String], axes: &[usize]) -> Result<Alignment, Error> {
+    let mut counts = Alignment::default();
+    let mut first_conflict = None;
+    for (track, name) in tracks.iter_mut().zip(names) {
+        let conflict = track.tidy(axes, &mut counts);
+        first_conflict = first_conflict.or(conflict.map(|time| (name, time)));
+    }
+    let tolerated = CONFLICT_SLIP.max((CONFLICT_SHARE * counts.readings as f64) as usize);
+    match first_conflict {
+        Some((agent, time)) if counts.conflicting > tolerated => Err(Error::ConflictingReadings {
+            agent: agent.clone(),
+            time,
+            count: counts.conflicting,
+        }),
+        _ if tracks.iter().all(|track| track.times.is_empty()) => Err(Error::TooFewReadings),
+        _ => Ok(counts),
+    }
+}
+
+/// Every time in the recording, in increasing order.
+fn distinct_times(tracks: &[Track], mut times: Vec<f64>) -> Vec<f64> {
+    let mut previous: &[f64] = &[];
+    let mut merged = 0;
+    for (index, track) in tracks.iter().enumerate() {
+        if track.times != previous {
+            times.extend(&track.times);
+            previous = &track.times;
+        }
+        // Merging whenever the list has doubled keeps it short when agents share their times.
+        if times.len() > 2 * merged || index + 1 == tracks.len() {
+            times.sort_by(f64::total_cmp);
+            times.dedup();
+            merged = times.len();
+        }
+    }
+    times
+}
+
+fn pooled_pace(tracks: &[Track]) -> Option<Pace> {
+    Pace::of(tracks.iter().map(|track| &track.times[..]))
+}
+
+fn steady_step(track: &Track) -> Option<f64> {
+    Pace::of([&track.times[..]])
+        .filter(Pace::is_steady)
+        .map(|pace| pace.step())
+}
+
+/// Grows the bulk of `times` outwards, until a pause longer than the bulk itself.
+fn span_without_strays(times: &[f64], step: f64) -> RangeInclusive<f64> {
+    let last = times.len() - 1;
+    let doubtful = ((STRAY_SHARE * times.len() as f64) as usize)
+        .max(3)
+        .min(times.len() / 3);
+    let (mut from, mut to) = (doubtful, last - doubtful);
+    let longest_pause = (times[to] - times[from]).max(STRAY_STEPS * step);
+    while from > 0 && times[from] - times[from - 1] <= longest_pause {
+        from -= 1;
+    }
+    while to < last && times[to + 1] - times[to] <= longest_pause {
+        to += 1;
+    }
+    times[from]..=times[to]
+}
+
+/// The clock that all agents keep, or else that of the slowest.
+fn choose_clock(tracks: &[Track], steady_steps: &[Option<f64>], times: &[f64]) -> Option<Clock> {
+    let mut steady: Vec<(f64, &Track)> = steady_steps
+        .iter()
+        .zip(tracks)
+        .filter_map(|(step, track)| Some(((*step)?, track)))
+        .collect();
+    let overall = Pace::of([times])?;
+    let pooled = pooled_pace(tracks);
+    // Where every agent is patchy, the times of all together show the step best.
+    let overall_step = (steady.is_empty() && overall.is_regular()).then(|| overall.step());
+    let pace = pooled.unwrap_or(overall);
+    let shared = overall_step
+        .into_iter()
+        .chain([pace.step()])
+        .map(|step| Clock::fit(times, step))
+        .find(|clock| tracks.iter().all(|track| clock.keeps(&track.times)));
+    if shared.is_some() {
+        return shared;
+    }
+
+    steady.sort_by(|a, b| a.0.total_cmp(&b.0));
+    let (step, track) = match steady.get(steady.len().saturating_sub(1) / 2) {
+        Some(&(median, _)) => *steady.iter().rfind(|(step, _)| *step <= SLOWEST * median)?,
+        None => (pace.usual(), tracks.iter().max_by_key(|track| track.len())?),
+    };
+    (track.len() > 0).then(|| Clock::fit(&track.times, step))
+}
+
+/// NaN for every position, if that is within the limits and the memory.
+fn allocate(samples: f64, agents: usize, axes: usize, readings: usize) -> Option<Array3<f64>> {
+    let affordable = ALWAYS_AFFORDABLE
+        .max(SPARSEST * (readings * axes) as f64)
+        .min(Readings::MAX_VALUES as f64);
+    let wanted = samples * (agents * axes) as f64;
+    let count = (wanted <= affordable).then_some(wanted as usize)?;
+    let mut values = Vec::new();
+    values.try_reserve_exact(count).ok()?;
+    values.resize(count, f64::NAN);
+    Array3::from_shape_vec((samples as usize, agents, axes), values).ok()
+}

@@ -1,0 +1,94 @@
+//! The readings of one agent.
+
+use std::ops::RangeInclusive;
+
+use super::Alignment;
+
+#[derive(Debug, Clone)]
+pub(super) struct Track {
+    pub times: Vec<f64>,
+    coordinates: Vec<f64>,
+    dimensions: usize,
+}
+
+impl Track {
+    pub fn new(dimensions: usize) -> Self {
+        Self {
+            times: Vec::new(),
+            coordinates: Vec::new(),
+            dimensions,
+        }
+    }
+
+    #[inline]
+    pub fn push(&mut self, time: f64, position: &[f64]) {
+        self.times.push(time);
+        self.coordinates.extend(position.iter().copied());
+    }
+
+    pub fn len(&self) -> usize {
+        self.times.len()
+    }
+
+    pub fn position(&self, reading: usize) -> &[f64] {
+        &self.coordinates[reading * self.dimensions..][..self.dimensions]
+    }
+
+    pub fn has_axis(&self, axis: usize) -> bool {
+        (0..self.len()).any(|reading| !self.position(reading)[axis].is_nan())
+    }
+
+    /// Leaves complete readings of `axes`, in strictly increasing time.
+    ///
+    /// Returns the first time at which the agent was in two places.
+    pub fn tidy(&mut self, axes: &[usize], counts: &mut Alignment) -> Option<f64> {
+        counts.readings += self.len();
+        if self.times.is_sorted_by(|a, b| a < b)
+            && axes.len() == self.dimensions
+            && !self.coordinates.iter().any(|x| x.is_nan())
+        {
+            return None;
+        }
+        let on_axes = |reading| {
+            let position = self.position(reading);
+            axes.iter().map(move |&axis| position[axis])
+        };
+        let mut order: Vec<usize> = (0..self.len())
+            .filter(|&reading| !on_axes(reading).any(f64::is_nan))
+            .collect();
+        counts.incomplete += self.len() - order.len();
+        order.sort_by(|&a, &b| self.times[a].total_cmp(&self.times[b]));
+
+        let mut tidied = Self::new(axes.len());
+        let mut first_conflict = None;
+        for simultaneous in order.chunk_by(|&a, &b| self.times[a] == self.times[b]) {
+            let (first, others) = (simultaneous[0], &simultaneous[1..]);
+            if others
+                .iter()
+                .all(|&other| on_axes(other).eq(on_axes(first)))
+            {
+                counts.repeated += others.len();
+                tidied.times.push(self.times[first]);
+                tidied.coordinates.extend(on_axes(first));
+            } else {
+                // Nothing says which of them is right.
+                counts.conflicting += simultaneous.len();
+                first_conflict.get_or_insert(self.times[first]);
+            }
+        }
+        *self = tidied;
+        first_conflict
+    }
+
+    /// Drops the readings outside `span`, and returns how many they were.
+    pub fn crop(&mut self, span: &RangeInclusive<f64>) -> usize {
+        let before = self.len();
+        let from = self.times.partition_point(|time| time < span.start());
+        let to = self.times.partition_point(|time| time <= span.end());
+        self.times.truncate(to);
+        self.times.drain(..from);
+        self.coordinates.truncate(to * self.dimensions);
+        self.coordinates.drain(..from * self.dimensions);
+        before - self.len()
+    }
+}

@@ -1,0 +1,307 @@
+//! What the name of one column says about it.
+
+use std::ops::Range;
+
+/// Names of a time column, without separators. An earlier one wins.
+const TIME: &[&str] = &[
+    "time",
+    "timestamp",
+    "t",
+    "stamp",
+    "headerstamp",
+    "fieldheaderstamp",
+    "seconds",
+    "secs",
+    "sec",
+    "datetime",
+    "elapsed",
+    "elapsedtime",
+    "simtime",
+    "unixtime",
+    "epoch",
+    "utc",
+    "ts",
+    "date",
+];
+const FRAME: &[&str] = &[
+    "frame",
+    "framenumber",
+    "frameindex",
+    "frameno",
+    "frameid",
+    "step",
+    "timestep",
+    "sample",
+    "tick",
+];
+/// Things that move. Each names an agent column, alone or before one of [`IDENTITY`].
+const MOVER: &[&str] = &[
+    "agent",
+    "robot",
+    "vehicle",
+    "drone",
+    "uav",
+    "car",
+    "track",
+    "person",
+    "pedestrian",
+    "animal",
+    "individual",
+    "object",
+    "body",
+    "particle",
+];
+const IDENTITY: &[&str] = &["id", "name"];
+
+/// Names of the three axes. `x`, `y` and `z` win over compass directions.
+const AXES: [[&[&str]; 3]; 2] = [
+    [
+        &["x", "px", "tx", "posx", "xpos", "positionx"],
+        &["y", "py", "ty", "posy", "ypos", "positiony"],
+        &["z", "pz", "tz", "posz", "zpos", "positionz"],
+    ],
+    [
+        &["e", "east", "easting"],
+        &["n", "north", "northing"],
+        &["u", "up"],
+    ],
+];
+/// Words that say "position", and are no part of an agent's name.
+const POSITION: &[&str] = &[
+    "pos",
+    "position",
+    "pose",
+    "translation",
+    "transform",
+    "field",
+    "coord",
+    "coordinate",
+    "location",
+    "utm",
+];
+/// Words for other vectors than a position.
+const NOT_POSITION: &[&str] = &[
+    "vel",
+    "velocity",
+    "speed",
+    "acc",
+    "accel",
+    "acceleration",
+    "orientation",
+    "rot",
+    "rotation",
+    "quat",
+    "quaternion",
+    "twist",
+    "linear",
+    "angular",
+    "gyro",
+    "force",
+    "std",
+    "sigma",
+    "var",
+    "cov",
+    "covariance",
+    "err",
+    "error",
+    "vx",
+    "vy",
+    "vz",
+];
+
+/// Units, with how many of each make a second or a metre.
+const TIME_UNITS: &[(&str, f64)] = &[
+    ("s", 1.0),
+    ("sec", 1.0),
+    ("secs", 1.0),
+    ("seconds", 1.0),
+    ("ms", 1e3),
+    ("msec", 1e3),
+    ("millis", 1e3),
+    ("milliseconds", 1e3),
+    ("us", 1e6),
+    ("µs", 1e6),
+    ("μs", 1e6),
+    ("usec", 1e6),
+    ("microseconds", 1e6),
+    ("ns", 1e9),
+    ("nsec", 1e9),
+    ("nanoseconds", 1e9),
+    ("min", 1.0 / 60.0),
+    ("minutes", 1.0 / 60.0),
+    ("h", 1.0 / 3600.0),
+    ("hours", 1.0 / 3600.0),
+];
+const LENGTH_UNITS: &[(&str, f64)] = &[
+    ("m", 1.0),
+    ("meters", 1.0),
+    ("metres", 1.0),
+    ("cm", 1e2),
+    ("mm", 1e3),
+    ("km", 1e-3),
+    ("ft", 1.0 / 0.3048),
+    ("px", 1.0),
+    ("pixels", 1.0),
+];
+
+/// A column that holds one coordinate.
+pub(super) struct Coordinate {
+    /// The rest of the name: the agent in a wide table, and else empty.
+    pub label: String,
+    pub axis: usize,
+    pub is_compass: bool,
+}
+
+/// The name of a column, split into words.
+pub(super) struct Heading {
+    pub text: String,
+    /// In lower case, with their place in `text`; none from within brackets.
+    words: Vec<(String, Range<usize>)>,
+    bracketed: Option<String>,
+}
+
+impl Heading {
+    pub fn new(cell: &[u8]) -> Self {
+        let text = String::from_utf8_lossy(cell)
+            .trim()
+            .trim_matches('"')
+            .to_owned();
+        let in_brackets = text
+            .strip_suffix([')', ']'])
+            .and_then(|open| open.rsplit_once(['(', '[']));
+        // A number in brackets is an agent's, as in `x[2]`.
+        let (name, bracketed) = match in_brackets {
+            Some((name, unit)) if !unit.contains(|c: char| c.is_ascii_digit()) => {
+                (name, Some(unit.trim().to_lowercase()))
+            }
+            _ => (&text[..], None),
+        };
+        let words = words(name)
+            .into_iter()
+            .map(|at| (name[at.clone()].to_lowercase(), at))
+            .collect();
+        Self {
+            text,
+            words,
+            bracketed,
+        }
+    }
+
+    pub fn is_named(&self, name: &str) -> bool {
+        self.text.to_lowercase() == name.trim().to_lowercase()
+    }
+
+    /// How good a name for a time column this is; lower is better.
+    pub fn time_rank(&self) -> Option<usize> {
+        rank(TIME, self.without_unit(TIME_UNITS).0)
+    }
+
+    pub fn frame_rank(&self) -> Option<usize> {
+        rank(FRAME, &self.words)
+    }
+
+    pub fn agent_rank(&self) -> Option<usize> {
+        let name = joined(&self.words);
+        let is_mover = |mover: &&str| {
+            name.strip_prefix(mover)
+                .is_some_and(|rest| rest.is_empty() || IDENTITY.contains(&rest))
+        };
+        MOVER
+            .iter()
+            .position(is_mover)
+            .or_else(|| Some(MOVER.len() + rank(IDENTITY, &self.words)?))
+    }
+
+    /// Whether this could as well identify the row as the agent.
+    pub fn is_bare_identity(&self) -> bool {
+        rank(IDENTITY, &self.words).is_some()
+    }
+
+    /// Counts per second, if the name gives a unit of time.
+    pub fn per_second(&self) -> Option<f64> {
+        self.without_unit(TIME_UNITS).1
+    }
+
+    /// Counts per metre; 1 unless the name gives a unit of length.
+    pub fn per_metre(&self) -> f64 {
+        self.without_unit(LENGTH_UNITS).1.unwrap_or(1.0)
+    }
+
+    pub fn coordinate(&self) -> Option<Coordinate> {
+        let is_rate = self
+            .bracketed
+            .as_ref()
+            .is_some_and(|unit| unit.contains('/'));
+        if is_rate
+            || self
+                .words
+                .iter()
+                .any(|(word, _)| NOT_POSITION.contains(&&word[..]))
+        {
+            return None;
+        }
+        let find = |words: &[Word]| {
+            let words: Vec<_> = words
+                .iter()
+                .filter(|(word, _)| !POSITION.contains(&&word[..]))
+                .collect();
+            let splits = [words.split_last()?, words.split_first()?];
+            AXES.iter().enumerate().find_map(|(family, axes)| {
+                splits.iter().find_map(|((word, _), label)| {
+                    let axis = axes.iter().position(|names| names.contains(&&word[..]))?;
+                    let label = match (label.first(), label.last()) {
+                        (Some(first), Some(last)) => &self.text[first.1.start..last.1.end],
+                        _ => "",
+                    };
+                    Some(Coordinate {
+                        label: label.to_owned(),
+                        axis,
+                        is_compass: family > 0,
+                    })
+                })
+            })
+        };
+        // `px` is a unit in `x_px`, and an axis in `r1_px`.
+        find(self.without_unit(LENGTH_UNITS).0).or_else(|| find(&self.words))
+    }
+
+    fn without_unit(&self, units: &[(&str, f64)]) -> (&[Word], Option<f64>) {
+        let size = |name: &str| units.iter().find(|unit| unit.0 == name).map(|unit| unit.1);
+        match (&self.bracketed, &self.words[..]) {
+            (Some(unit), words) => (words, size(unit)),
+            (None, [name @ .., (last, _)]) if !name.is_empty() && size(last).is_some() => {
+                (name, size(last))
+            }
+            (None, words) => (words, None),
+        }
+    }
+}
+
+type Word = (String, Range<usize>);
+
+fn joined(words: &[Word]) -> String {
+    words.iter().map(|(word, _)| &word[..]).collect()
+}
+
+fn rank(names: &[&str], words: &[Word]) -> Option<usize> {
+    let name = joined(words);
+    names.iter().position(|known| *known == name)
+}
+
+/// Runs of letters or of digits. A capital after a small letter starts a new one.
+fn words(name: &str) -> Vec<Range<usize>> {
+    let mut words: Vec<Range<usize>> = Vec::new();
+    let mut previous = ' ';
+    for (at, letter) in name.char_indices() {
+        let continues = previous.is_alphanumeric()
+            && previous.is_numeric() == letter.is_numeric()
+            && !(previous.is_lowercase() && letter.is_uppercase());
+        match words.last_mut() {
+            _ if !letter.is_alphanumeric() => {}
+            Some(word) if continues => word.end = at + letter.len_utf8(),
+            _ => words.push(at..at + letter.len_utf8()),
+        }
+        previous = letter;
+    }
+    words
+}
