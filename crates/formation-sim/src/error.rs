@@ -114,6 +114,38 @@ pub enum Error {
         /// The agent that is followed.
         follows: usize,
     },
+    /// The step size is too large for the graph, so the team might not converge.
+    #[error(
+        "epsilon {epsilon} is too large for this graph, whose limit is {limit}: lower it, or use fewer links"
+    )]
+    Inadmissible {
+        /// The step size given.
+        epsilon: f64,
+        /// The bound that it must keep to.
+        limit: f64,
+    },
+    /// The graph has no spanning tree, so the formation cannot form.
+    #[error("no chain of links leads from agent {0} to a leader or common root: add a link")]
+    Unrooted(usize),
+    /// A leader was given a link or an attack.
+    #[error("agent {0} is a leader, which keeps to its path: it can neither follow nor attack")]
+    LeaderSteered(usize),
+    /// An option was set without something that it depends on.
+    #[error("{option} needs {needs}")]
+    Needs {
+        /// The option.
+        option: &'static str,
+        /// What it lacks.
+        needs: &'static str,
+    },
+    /// A switch found no other graph to change to.
+    #[error(
+        "the switch at step {0} has no other rooted, admissible graph to go to: add agents or lower epsilon"
+    )]
+    NoOtherGraph(usize),
+    /// The simulated positions overflowed.
+    #[error("the team flew apart at step {0}: lower epsilon, the delay or the inertia")]
+    Diverged(usize),
     /// A request is past a stated limit.
     #[error("{found} {what} are too many: the limit is {limit}")]
     TooLarge {
@@ -148,6 +180,18 @@ pub(crate) fn finite(name: &'static str, value: f64) -> Result<(), Error> {
 
 pub(crate) fn positive(name: &'static str, value: f64) -> Result<(), Error> {
     require(name, value, value > 0.0, "finite and above zero")
+}
+
+pub(crate) fn not_negative(name: &'static str, value: f64) -> Result<(), Error> {
+    require(name, value, value >= 0.0, "finite and not negative")
+}
+
+pub(crate) fn share(name: &'static str, value: f64) -> Result<(), Error> {
+    require(name, value, (0.0..=1.0).contains(&value), "from 0 to 1")
+}
+
+pub(crate) fn needs(option: &'static str, present: bool, needs: &'static str) -> Result<(), Error> {
+    present.then_some(()).ok_or(Error::Needs { option, needs })
 }
 
 pub(crate) fn same_count(what: &'static str, found: usize, expected: usize) -> Result<(), Error> {

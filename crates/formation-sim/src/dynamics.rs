@@ -1,0 +1,139 @@
+use ndarray::ArrayView2;
+
+use crate::attack::Attacks;
+use crate::error::Error;
+use crate::formation::Formation;
+use crate::law::Turning;
+use crate::random::{Stream, add_noise};
+use crate::schedule::Phase;
+use crate::topology::Edge;
+
+/// The states of a run as flat frames, each `[agent, axis]`.
+#[derive(Clone, Copy)]
+pub(crate) struct History<'a> {
+    states: &'a [f64],
+    width: usize,
+    axes: usize,
+}
+
+impl<'a> History<'a> {
+    fn frame(self, step: usize) -> &'a [f64] {
+        &self.states[step * self.width..][..self.width]
+    }
+
+    /// How far an agent moved in a step, padded with zeros to three axes.
+    pub(crate) fn movement(self, agent: usize, step: usize) -> [f64; 3] {
+        let at = |step, axis| self.frame(step)[agent * self.axes + axis];
+        let mut movement = [0.0; 3];
+        for (axis, distance) in movement.iter_mut().enumerate().take(self.axes) {
+            *distance = at(step + 1, axis) - at(step, axis);
+        }
+        movement
+    }
+}
+
+/// What the agents know when they steer.
+pub(crate) struct Knowledge<'a> {
+    own: &'a [f64],
+    heard: &'a [f64],
+    offsets: &'a [f64],
+    axes: usize,
+}
+
+impl Knowledge<'_> {
+    /// Adds one link's term of equation 2 to its follower's command.
+    pub(crate) fn pull(&self, link: Edge, commands: &mut [f64]) {
+        for axis in 0..self.axes {
+            let (i, j) = (
+                link.follower * self.axes + axis,
+                link.follows * self.axes + axis,
+            );
+            let error = (self.heard[j] - self.own[i]) - (self.offsets[j] - self.offsets[i]);
+            commands[i] += link.weight * error;
+        }
+    }
+}
+
+impl Formation {
+    /// Fills in `states`, which on entry hold the start and the first leader's path
+    /// (Liu et al., equations 2 and 3). Commands and moves are distances per step.
+    pub(crate) fn advance(
+        &self,
+        states: &mut [f64],
+        offsets: ArrayView2<f64>,
+        phases: &[Phase],
+        mut attacks: Attacks,
+        seed: u64,
+    ) -> Result<(), Error> {
+        let (law, axes, width) = (&self.law, self.axes, offsets.len());
+        let leader = self.leaders.first().copied();
+        let mut offsets: Vec<f64> = offsets.iter().copied().collect();
+        let turning = law.turning.then(|| Turning::new(&offsets, axes));
+        let mut random = Stream::Process.seeded(seed);
+        let (mut moves, mut momentum) = (vec![0.0; width], vec![0.0; width]);
+        self.place_leaders(&mut states[..width], &offsets);
+
+        for phase in phases {
+            for step in phase.steps.clone() {
+                let history = History {
+                    states,
+                    width,
+                    axes,
+                };
+                let (own, heard) = law.delay.known_states(step);
+                // Before it has completed a step, the leader reports the one it sets out on.
+                let lead = leader.map(|leader| history.movement(leader, heard.saturating_sub(1)));
+                if let (Some(turning), Some(lead)) = (&turning, lead) {
+                    turning.face(lead, &mut offsets);
+                }
+                let (own, heard) = (history.frame(own), history.frame(heard));
+                let knowledge = Knowledge {
+                    own,
+                    heard,
+                    offsets: &offsets,
+                    axes,
+                };
+
+                moves.fill(0.0);
+                for &link in &phase.links {
+                    knowledge.pull(link, &mut moves);
+                }
+                attacks.subvert_commands(step, &knowledge, &mut moves);
+                if let Some(lead) = lead {
+                    law.feed_forward.add(lead, axes, &mut moves);
+                }
+                law.speed_limit.clip(self.period, axes, &mut moves);
+                law.inertia.smooth(&mut momentum, &mut moves);
+                attacks.subvert_moves(step, history, &mut moves);
+                add_noise(&mut random, self.process_noise, &mut moves);
+
+                let (now, next) = states[step * width..][..2 * width].split_at_mut(width);
+                for (index, (now, distance)) in now.iter().zip(&moves).enumerate() {
+                    if leader
+                        .is_none_or(|leader| !(leader * axes..(leader + 1) * axes).contains(&index))
+                    {
+                        next[index] = now + distance;
+                    }
+                }
+                self.place_leaders(next, &offsets);
+                if !next.iter().all(|x| x.is_finite()) {
+                    return Err(Error::Diverged(step));
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Puts the other leaders at their places beside the first.
+    fn place_leaders(&self, frame: &mut [f64], offsets: &[f64]) {
+        let Some((first, others)) = self.leaders.split_first() else {
+            return;
+        };
+        for other in others {
+            for axis in 0..self.axes {
+                let index = other * self.axes + axis;
+                frame[index] = frame[first * self.axes + axis] + offsets[index];
+            }
+        }
+    }
+}

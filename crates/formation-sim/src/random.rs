@@ -1,0 +1,52 @@
+use rand::{Rng, SeedableRng};
+use rand_chacha::ChaCha8Rng;
+use rand_distr::StandardNormal;
+
+/// A generator whose output is the same on every platform.
+pub(crate) type Random = ChaCha8Rng;
+
+/// The sources of chance. Each has its own stream, so one option never changes another's draws.
+/// Seeded output depends on the order: add new ones at the end.
+#[derive(Clone, Copy)]
+pub(crate) enum Stream {
+    Graph,
+    Gains,
+    Start,
+    Process,
+    Sensor,
+    Outliers,
+    Dropouts,
+    Occlusions,
+    AttackDirections,
+    AttackJitter,
+}
+
+impl Stream {
+    pub(crate) fn seeded(self, seed: u64) -> Random {
+        let mut random = Random::seed_from_u64(seed);
+        random.set_stream(self as u64);
+        random
+    }
+}
+
+/// An index below `count`. Drawn as `u64`, since a `usize` draw depends on the platform.
+pub(crate) fn below(random: &mut Random, count: usize) -> usize {
+    random.gen_range(0..count as u64) as usize
+}
+
+pub(crate) fn normal(random: &mut Random) -> f64 {
+    random.sample(StandardNormal)
+}
+
+/// Adds independent Gaussian noise to each value.
+pub(crate) fn add_noise<'a>(
+    random: &mut Random,
+    deviation: f64,
+    values: impl IntoIterator<Item = &'a mut f64>,
+) {
+    if deviation > 0.0 {
+        for value in values {
+            *value += deviation * normal(random);
+        }
+    }
+}
