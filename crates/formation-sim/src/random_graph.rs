@@ -2,6 +2,7 @@ use rand::Rng;
 use rand::seq::SliceRandom;
 
 use crate::error::{Error, at_most};
+use crate::gain::Gain;
 use crate::random::{Random, Stream, below};
 use crate::topology::{Edge, MAX_AGENTS, Topology};
 
@@ -52,11 +53,12 @@ pub(crate) fn rooted(
     Topology::from_edges(agents, edges)
 }
 
-/// The graph with one link fewer or one more, at even odds where both leave it `usable`.
+/// The graph with one link fewer or one more, at even odds where both leave it rooted and
+/// admissible.
 pub(crate) fn with_link_flipped(
     graph: &Topology,
     leaders: &[usize],
-    usable: impl Fn(&Topology) -> bool,
+    gain: Gain,
     random: &mut Random,
 ) -> Option<Topology> {
     let (mut failing, mut appearing) = (Vec::new(), Vec::new());
@@ -73,11 +75,16 @@ pub(crate) fn with_link_flipped(
                 .iter()
                 .map(|&other| graph.weights()[[follower, other]]);
             let weight = weights.reduce(f64::min).unwrap_or(1.0);
-            appearing.extend(
-                others
-                    .choose(random)
-                    .map(|&other| (follower, other, weight)),
-            );
+            if gain
+                .admit(graph.weights().row(follower).iter().chain([&weight]))
+                .is_ok()
+            {
+                appearing.extend(
+                    others
+                        .choose(random)
+                        .map(|&other| (follower, other, weight)),
+                );
+            }
         }
     }
     failing.shuffle(random);
@@ -90,6 +97,8 @@ pub(crate) fn with_link_flipped(
         .find_map(|(follower, follows, weight)| {
             let mut weights = graph.weights().to_owned();
             weights[[follower, follows]] = weight;
-            Topology::from_weights(weights).ok().filter(&usable)
+            Topology::from_weights(weights)
+                .ok()
+                .filter(|flipped| flipped.stray(leaders).is_none())
         })
 }

@@ -95,10 +95,7 @@ impl Formation {
                 .map(|_| self.draw_graph(random))
                 .find(|drawn| drawn.as_ref() != Ok(graph))
                 .transpose(),
-            Change::FlipLink => {
-                let usable = |flipped: &Topology| self.check_graph(flipped).is_ok();
-                Ok(with_link_flipped(graph, &self.leaders, usable, random))
-            }
+            Change::FlipLink => Ok(with_link_flipped(graph, &self.leaders, self.gain, random)),
         }
     }
 

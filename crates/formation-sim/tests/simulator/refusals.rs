@@ -54,6 +54,8 @@ fn graphs_must_meet_assumption_2() {
             .is_ok()
     );
     assert_eq!(refusal(convoy(3).leaders([1])), Error::LeaderSteered(1));
+    let at_the_limit = convoy(20).epsilon(0.5).switch(9, Change::FlipLink);
+    assert_eq!(refusal(at_the_limit), Error::NoOtherGraph(9));
     for change in [Change::Redraw, Change::FlipLink] {
         assert_eq!(refusal(convoy(2).switch(9, change)), Error::NoOtherGraph(9));
     }
