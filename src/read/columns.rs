@@ -108,7 +108,7 @@ fn time(headings: &[Heading], settings: &Reader) -> Result<Option<usize>, ReadCa
         .transpose()
 }
 
-/// The positions that the header offers, in its order.
+/// The positions that the header offers, in the order of their labels.
 fn points(headings: &[Heading]) -> Result<Vec<Point>, ReadCause> {
     let mut groups = coordinate_groups(headings, false)?;
     if groups.is_empty() {
@@ -131,12 +131,17 @@ fn points(headings: &[Heading]) -> Result<Vec<Point>, ReadCause> {
         let has_agents = headings
             .iter()
             .any(|heading| heading.agent_rank().is_some());
-        let rival = groups
-            .iter()
-            .find(|(label, _)| is_numbered(label))
-            .and_then(|(_, axes)| axes[0]);
-        if let (Some(first), Some(second), false) = (groups[bare].1[0], rival, has_agents) {
-            return Err(ambiguous(headings, first, second, "--position"));
+        if let (Some(first), false) = (groups[bare].1[0], has_agents) {
+            // So may an `x_n`, where `x_m` was taken for metres.
+            let stem = |column: usize| headings[column].text.rsplit_once('_').map(|(stem, _)| stem);
+            let is_sibling =
+                |label: &str, x| label.len() == 1 && stem(x).is_some() && stem(x) == stem(first);
+            let rival = groups.iter().find_map(|(label, axes)| {
+                axes[0].filter(|&x| is_numbered(label) || is_sibling(label, x))
+            });
+            if let Some(second) = rival {
+                return Err(ambiguous(headings, first, second, "--position"));
+            }
         }
         groups = vec![groups.swap_remove(bare)];
     }
@@ -178,7 +183,14 @@ fn points(headings: &[Heading]) -> Result<Vec<Point>, ReadCause> {
     points
         .iter_mut()
         .for_each(|point| point.columns.truncate(dimensions));
+    points.sort_by_cached_key(|point| natural_order(&point.label));
     Ok(points)
+}
+
+/// Sorts `r2` before `r10`.
+fn natural_order(label: &str) -> (String, usize, String) {
+    let stem = label.trim_end_matches(|c: char| c.is_ascii_digit());
+    (stem.to_lowercase(), label.len(), label.to_owned())
 }
 
 /// A label, and its column for each axis.

@@ -69,7 +69,7 @@ pub enum ReadCause {
     NoRows,
     /// A row does not match the header.
     #[error(
-        "the row has {found} cells where the header has {expected}; look for a lost or extra separator, such as an unquoted decimal comma"
+        "the header has {expected} cells and this row has {found}; look for a lost or extra separator, such as an unquoted decimal comma"
     )]
     RowLength {
         /// Cells in the row.
@@ -89,7 +89,7 @@ pub enum ReadCause {
     },
     /// A comma or point could mark decimals or thousands.
     #[error(
-        "{text:?} leaves open whether commas mark decimals or thousands; save the table with one decimal mark and no thousands separators"
+        "{text:?} leaves open which mark is for decimals and which for thousands; save the table with one decimal mark and no thousands separators"
     )]
     AmbiguousNumber {
         /// The start of the cell.

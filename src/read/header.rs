@@ -50,11 +50,15 @@ impl Header {
             if let Some(header) = found.take_if(|header| !is_comment && header.is_above(line)) {
                 return Ok(Self { rate, ..header });
             }
+            if let Some(header) = &mut found {
+                header.take_units(comment(line).unwrap_or(line));
+            }
             rate = rate.or_else(|| stated_rate(&String::from_utf8_lossy(line)));
             if is_comment && found.as_ref().is_some_and(|header| !header.is_comment) {
                 continue;
             }
-            // The separator is the one that brings out the most names that mean something.
+            // The separator brings out the most names that mean something; spaces come last,
+            // since they also occur within names.
             let readings = splitters.iter_mut().rev().map(|splitter| {
                 let separator = splitter.separator();
                 let headings = headings(splitter.split(comment(line).unwrap_or(line)), separator);
@@ -97,6 +101,17 @@ impl Header {
                 cell.first().is_some_and(u8::is_ascii_digit)
                     || numbers.parse(cell).is_some_and(f64::is_finite)
             })
+    }
+
+    fn take_units(&mut self, line: &[u8]) {
+        let mut splitter = Splitter::new(self.separator);
+        let row = splitter.split(line);
+        if row.len() >= self.headings.len() {
+            self.headings
+                .iter_mut()
+                .zip(row.cells())
+                .for_each(|(heading, cell)| heading.take_unit(cell));
+        }
     }
 
     /// Whether `row` is this header again, as where files were joined.

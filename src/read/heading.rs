@@ -2,147 +2,9 @@
 
 use std::ops::Range;
 
-/// Names of a time column, without separators. An earlier one wins.
-const TIME: &[&str] = &[
-    "time",
-    "timestamp",
-    "t",
-    "stamp",
-    "headerstamp",
-    "fieldheaderstamp",
-    "seconds",
-    "secs",
-    "sec",
-    "datetime",
-    "elapsed",
-    "elapsedtime",
-    "simtime",
-    "unixtime",
-    "epoch",
-    "utc",
-    "ts",
-    "date",
-];
-const FRAME: &[&str] = &[
-    "frame",
-    "framenumber",
-    "frameindex",
-    "frameno",
-    "frameid",
-    "step",
-    "timestep",
-    "sample",
-    "tick",
-];
-/// Things that move. Each names an agent column, alone or before one of [`IDENTITY`].
-const MOVER: &[&str] = &[
-    "agent",
-    "robot",
-    "vehicle",
-    "drone",
-    "uav",
-    "car",
-    "track",
-    "person",
-    "pedestrian",
-    "animal",
-    "individual",
-    "object",
-    "body",
-    "particle",
-];
-const IDENTITY: &[&str] = &["id", "name"];
-
-/// Names of the three axes. `x`, `y` and `z` win over compass directions.
-const AXES: [[&[&str]; 3]; 2] = [
-    [
-        &["x", "px", "tx", "posx", "xpos", "positionx"],
-        &["y", "py", "ty", "posy", "ypos", "positiony"],
-        &["z", "pz", "tz", "posz", "zpos", "positionz"],
-    ],
-    [
-        &["e", "east", "easting"],
-        &["n", "north", "northing"],
-        &["u", "up"],
-    ],
-];
-/// Words that say "position", and are no part of an agent's name.
-const POSITION: &[&str] = &[
-    "pos",
-    "position",
-    "pose",
-    "translation",
-    "transform",
-    "field",
-    "coord",
-    "coordinate",
-    "location",
-    "utm",
-];
-/// Words for other vectors than a position.
-const NOT_POSITION: &[&str] = &[
-    "vel",
-    "velocity",
-    "speed",
-    "acc",
-    "accel",
-    "acceleration",
-    "orientation",
-    "rot",
-    "rotation",
-    "quat",
-    "quaternion",
-    "twist",
-    "linear",
-    "angular",
-    "gyro",
-    "force",
-    "std",
-    "sigma",
-    "var",
-    "cov",
-    "covariance",
-    "err",
-    "error",
-    "vx",
-    "vy",
-    "vz",
-];
-
-/// Units, with how many of each make a second or a metre.
-const TIME_UNITS: &[(&str, f64)] = &[
-    ("s", 1.0),
-    ("sec", 1.0),
-    ("secs", 1.0),
-    ("seconds", 1.0),
-    ("ms", 1e3),
-    ("msec", 1e3),
-    ("millis", 1e3),
-    ("milliseconds", 1e3),
-    ("us", 1e6),
-    ("µs", 1e6),
-    ("μs", 1e6),
-    ("usec", 1e6),
-    ("microseconds", 1e6),
-    ("ns", 1e9),
-    ("nsec", 1e9),
-    ("nanoseconds", 1e9),
-    ("min", 1.0 / 60.0),
-    ("minutes", 1.0 / 60.0),
-    ("h", 1.0 / 3600.0),
-    ("hours", 1.0 / 3600.0),
-];
-const LENGTH_UNITS: &[(&str, f64)] = &[
-    ("m", 1.0),
-    ("meters", 1.0),
-    ("metres", 1.0),
-    ("cm", 1e2),
-    ("mm", 1e3),
-    ("km", 1e-3),
-    ("ft", 1.0 / 0.3048),
-    ("px", 1.0),
-    ("pixels", 1.0),
-];
+use super::vocabulary::{
+    AXES, FRAME, IDENTITY, LENGTH_UNITS, MOVER, NOT_POSITION, POSITION, TIME, TIME_UNITS,
+};
 
 /// A column that holds one coordinate.
 pub(super) struct Coordinate {
@@ -187,6 +49,20 @@ impl Heading {
         }
     }
 
+    /// Takes the unit from `cell`, if it holds one: some tables give units a row of their own.
+    pub fn take_unit(&mut self, cell: &[u8]) {
+        let unit = String::from_utf8_lossy(cell)
+            .trim_matches(['(', ')', '[', ']'])
+            .to_lowercase();
+        if TIME_UNITS
+            .iter()
+            .chain(LENGTH_UNITS)
+            .any(|known| known.0 == unit)
+        {
+            self.bracketed = Some(unit);
+        }
+    }
+
     pub fn is_named(&self, name: &str) -> bool {
         self.text.to_lowercase() == name.trim().to_lowercase()
     }
@@ -197,7 +73,11 @@ impl Heading {
     }
 
     pub fn frame_rank(&self) -> Option<usize> {
-        rank(FRAME, &self.words)
+        let in_frames = self
+            .bracketed
+            .as_ref()
+            .is_some_and(|unit| unit.starts_with("frame"));
+        rank(FRAME, &self.words).or(in_frames.then_some(FRAME.len()))
     }
 
     pub fn agent_rank(&self) -> Option<usize> {
@@ -209,7 +89,7 @@ impl Heading {
         MOVER
             .iter()
             .position(is_mover)
-            .or_else(|| Some(MOVER.len() + rank(IDENTITY, &self.words)?))
+            .or_else(|| self.is_bare_identity().then_some(MOVER.len()))
     }
 
     /// Whether this could as well identify the row as the agent.

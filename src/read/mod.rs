@@ -14,6 +14,7 @@ mod number;
 mod rows;
 mod table;
 mod time;
+mod vocabulary;
 mod write;
 
 use std::fs::File;

@@ -13,11 +13,33 @@ const GROUPING: [char; 5] = [' ', '\u{a0}', '\u{202f}', '\'', '’'];
 /// Parses cells that should share one decimal mark, and checks that they do.
 #[derive(Default)]
 pub(super) struct Numbers {
-    saw_point: bool,
-    /// Whether some comma could only be a decimal mark, unlike that of `1,234`.
-    saw_certain_comma: bool,
-    first_comma: Option<String>,
+    point: Mark,
+    comma: Mark,
     rewritten: String,
+}
+
+/// The evidence that a point, or a comma, marks the decimals.
+#[derive(Default)]
+struct Mark {
+    first_cell: Option<String>,
+    /// Whether some cell can be read in no other way, unlike `1,234`.
+    is_certain: bool,
+}
+
+impl Mark {
+    #[cold]
+    fn note(&mut self, cell: &str) {
+        self.is_certain = !is_grouped(unsigned(cell)) || cell.matches([',', '.']).count() > 1;
+        self.first_cell
+            .get_or_insert_with(|| excerpt(cell.as_bytes()));
+    }
+
+    fn refuse_if(&self, doubtful: bool) -> Result<(), ReadCause> {
+        match &self.first_cell {
+            Some(text) if doubtful => Err(ReadCause::AmbiguousNumber { text: text.clone() }),
+            _ => Ok(()),
+        }
+    }
 }
 
 impl Numbers {
@@ -26,7 +48,9 @@ impl Numbers {
     pub fn parse(&mut self, cell: &[u8]) -> Option<f64> {
         let value = match fast_float2::parse(cell) {
             Ok(value) => {
-                self.saw_point = self.saw_point || cell.contains(&b'.');
+                if !self.point.is_certain && cell.contains(&b'.') {
+                    self.point.note(str::from_utf8(cell).ok()?);
+                }
                 value
             }
             Err(_) if cell.is_empty() => f64::NAN,
@@ -38,28 +62,26 @@ impl Numbers {
     /// Fails once both decimal marks have been seen, since one of them may group thousands.
     #[inline]
     pub fn check_marks(&self) -> Result<(), ReadCause> {
-        self.refuse_comma_if(self.saw_point)
+        self.comma.refuse_if(self.point.first_cell.is_some())
     }
 
-    /// Fails if all commas so far could as well group thousands.
-    pub fn check_commas_are_decimal(&self) -> Result<(), ReadCause> {
-        self.refuse_comma_if(!self.saw_certain_comma)
+    /// Fails if every mark could group thousands, and the rest of the table suggests that it does:
+    /// the `other` numbers use the other mark, or commas are in use as the `separator`.
+    pub fn check_against(&self, other: &Self, separator: u8) -> Result<(), ReadCause> {
+        let commas_group = other.point.is_certain || (separator == b',' && !other.comma.is_certain);
+        self.comma
+            .refuse_if(!self.comma.is_certain && commas_group)?;
+        self.point
+            .refuse_if(!self.point.is_certain && other.comma.is_certain)
     }
 
-    #[inline]
-    fn refuse_comma_if(&self, doubtful: bool) -> Result<(), ReadCause> {
-        match &self.first_comma {
-            Some(text) if doubtful => Err(ReadCause::AmbiguousNumber { text: text.clone() }),
-            _ => Ok(()),
-        }
-    }
-
+    #[inline(never)]
     fn parse_local(&mut self, cell: &str) -> Option<f64> {
         let cell = cell.trim();
         if cell.is_empty() || MISSING.iter().any(|word| cell.eq_ignore_ascii_case(word)) {
             return Some(f64::NAN);
         }
-        let digits = cell.strip_prefix(['-', '−', '+']).unwrap_or(cell);
+        let digits = unsigned(cell);
         // The decimal mark is the last comma or point, unless it recurs.
         let (whole, mark, fraction) = match digits.rfind([',', '.']) {
             Some(at) if !digits[..at].contains(&digits[at..=at]) => {
@@ -67,8 +89,7 @@ impl Numbers {
             }
             _ => (digits, "", ""),
         };
-        let plain = whole.bytes().all(|byte| byte.is_ascii_digit());
-        if !plain && !is_grouped(whole) {
+        if !whole.bytes().all(|byte| byte.is_ascii_digit()) && !is_grouped(whole) {
             return None;
         }
         self.rewritten.clear();
@@ -78,11 +99,11 @@ impl Numbers {
         self.rewritten.push_str(fraction);
         let magnitude: f64 = fast_float2::parse(&self.rewritten).ok()?;
 
-        self.saw_point |= mark == ".";
-        if mark == "," {
-            self.saw_certain_comma = self.saw_certain_comma || !plain || !is_grouped(digits);
-            self.first_comma
-                .get_or_insert_with(|| excerpt(cell.as_bytes()));
+        // A mark that groups thousands leaves the decimals to the other one.
+        for (evidence, own, other) in [(&mut self.point, ".", ','), (&mut self.comma, ",", '.')] {
+            if !evidence.is_certain && (mark == own || whole.contains(other)) {
+                evidence.note(cell);
+            }
         }
         Some(if cell.starts_with(['-', '−']) {
             -magnitude
@@ -90,6 +111,10 @@ impl Numbers {
             magnitude
         })
     }
+}
+
+fn unsigned(cell: &str) -> &str {
+    cell.strip_prefix(['-', '−', '+']).unwrap_or(cell)
 }
 
 /// Whether `whole` is digits in groups of three, as in `12 345 678`.

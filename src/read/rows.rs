@@ -19,6 +19,14 @@ pub(super) fn comment(line: &[u8]) -> Option<&[u8]> {
     }
 }
 
+/// The top bit of each byte of `word` that equals `byte`.
+#[inline]
+fn matching(word: u64, byte: u8) -> u64 {
+    const LOW_BITS: u64 = u64::from_le_bytes([0x7f; 8]);
+    let difference = word ^ u64::from_le_bytes([byte; 8]);
+    !(((difference & LOW_BITS) + LOW_BITS) | difference | LOW_BITS)
+}
+
 /// The cells of one row, without quotes or surrounding white space.
 #[derive(Clone, Copy)]
 pub(super) struct Row<'a> {
@@ -118,25 +126,34 @@ impl Splitter {
     fn split_plain(&mut self, line: &[u8]) -> bool {
         self.cells.clear();
         let blanks = self.separator == b' ';
-        let mut start = 0;
-        for at in memchr::memchr3_iter(
-            self.separator,
-            b'"',
-            if blanks { b'\t' } else { b'"' },
-            line,
-        ) {
-            if line[at] == b'"' {
-                return false;
+        let (separator, other) = (self.separator, if blanks { b'\t' } else { self.separator });
+        let (mut start, mut quotes) = (0, 0);
+        // Cells are so short that eight bytes at a time beat a call to `memchr` for each.
+        let mut scan = |offset: usize, word: u64| {
+            quotes |= matching(word, b'"');
+            let mut found = matching(word, separator) | matching(word, other);
+            while found != 0 {
+                let at = offset + found.trailing_zeros() as usize / 8;
+                if !blanks || start < at {
+                    self.cells.push(start..at);
+                }
+                start = at + 1;
+                found &= found - 1;
             }
-            if !blanks || start < at {
-                self.cells.push(start..at);
-            }
-            start = at + 1;
+        };
+        let (words, rest) = line.as_chunks();
+        for (index, &word) in words.iter().enumerate() {
+            scan(8 * index, u64::from_le_bytes(word));
         }
+        scan(
+            8 * words.len(),
+            rest.iter()
+                .rfold(0, |word, &byte| word << 8 | u64::from(byte)),
+        );
         if !blanks || start < line.len() {
             self.cells.push(start..line.len());
         }
-        true
+        quotes == 0
     }
 
     fn start_quoted(&mut self, line: &[u8]) -> bool {

@@ -11,7 +11,7 @@ use super::lines::Lines;
 use super::number::Numbers;
 use super::rows::{Row, Splitter, comment};
 use super::time::{TimeUnit, Times};
-use super::write::unguarded;
+use super::write::name_in;
 use super::{ReadCause, ReadError, Reader};
 
 /// Reads a whole table. `lone_agent` names the agent of a table that names none.
@@ -140,7 +140,7 @@ impl<'a> Table<'a> {
             let is_seen = || position.iter().any(|value| !value.is_nan());
             let agent = match layout.agent {
                 Some(column) => {
-                    unguarded(str::from_utf8(row.cell(column)).map_err(|_| ReadCause::NotText)?)
+                    name_in(str::from_utf8(row.cell(column)).map_err(|_| ReadCause::NotText)?)
                 }
                 None if point.label.is_empty() => self.lone_agent,
                 None => &point.label,
@@ -178,7 +178,7 @@ impl<'a> Table<'a> {
     fn is_remark(&self, row: Row) -> bool {
         let is_note = || {
             let note = row.cell(0);
-            note.first().is_some_and(u8::is_ascii_alphabetic)
+            !matches!(note, [b'0'..=b'9' | b'-' | b'+' | b'.', ..])
                 && !note.iter().any(|byte| b",;\t|".contains(byte))
         };
         match row.filled_len() {
@@ -189,11 +189,9 @@ impl<'a> Table<'a> {
     }
 
     fn finish(mut self) -> Result<(Readings, Source), ReadCause> {
-        // Where commas separate the cells, they are unlikely to mark decimals as well.
-        if self.header.separator == b',' {
-            self.numbers.check_commas_are_decimal()?;
-            self.times.numbers.check_commas_are_decimal()?;
-        }
+        let separator = self.header.separator;
+        self.numbers.check_against(&self.times.numbers, separator)?;
+        self.times.numbers.check_against(&self.numbers, separator)?;
         let axes = self.readings.axes_seen();
         let columns = self
             .header

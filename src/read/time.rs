@@ -130,6 +130,8 @@ fn date_and_time(text: &str) -> Option<f64> {
     let seconds = |stamp: Timestamp| stamp.as_duration().as_secs_f64();
     let text = text.strip_suffix(" UTC").unwrap_or(text);
     let (date, clock) = text.split_once(['T', ' '])?;
+    // Any other order leaves open which is the day and which the month.
+    date.get(..4)?.parse::<u16>().ok()?;
     match time_of_day(clock.trim_start()) {
         Some(since_midnight) => {
             Some(seconds(utc(Date::strptime("%Y-%m-%d", date).ok()?.into())?) + since_midnight)

@@ -56,12 +56,22 @@ fn spell(value: f64, text: &mut String) {
     }
 }
 
+#[inline]
+fn unpadded(name: &str) -> &str {
+    let ends = [name.as_bytes().first(), name.as_bytes().last()];
+    // Runs for every row, and nearly always has nothing to do.
+    if ends.into_iter().flatten().all(u8::is_ascii_graphic) {
+        return name;
+    }
+    name.trim_matches(|c: char| c.is_whitespace() || c == '\0')
+}
+
 fn needs_guard(name: &str) -> bool {
     name.trim_start_matches('\'').starts_with(FORMULA_STARTS)
 }
 
 fn guarded(name: &str) -> io::Result<String> {
-    if name.is_empty() || name.trim_ascii() != name || name.contains('\r') {
+    if name.is_empty() || unpadded(name) != name || name.contains('\r') {
         let message = format!("a table cannot keep the name {name:?}; rename the agent");
         return Err(io::Error::new(io::ErrorKind::InvalidInput, message));
     }
@@ -72,9 +82,10 @@ fn guarded(name: &str) -> io::Result<String> {
     })
 }
 
-/// The name in a cell, without the apostrophe that keeps it from being a formula.
+/// The name in a cell, without padding or the apostrophe that keeps it from being a formula.
 #[inline]
-pub(super) fn unguarded(cell: &str) -> &str {
+pub(super) fn name_in(cell: &str) -> &str {
+    let cell = unpadded(cell);
     cell.strip_prefix('\'')
         .filter(|name| needs_guard(name))
         .unwrap_or(cell)

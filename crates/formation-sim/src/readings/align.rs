@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use ndarray::{Array3, Axis};
 
-use super::clock::{Clock, JITTER};
+use super::clock::{Clock, EXACT, JITTER};
 use super::pace::Pace;
 use super::place::place;
 use super::track::Track;
@@ -62,30 +62,36 @@ impl Trajectory {
         counts.stray = tracks.iter_mut().map(|track| track.crop(&span)).sum();
 
         let steady_steps: Vec<_> = tracks.iter().map(steady_step).collect();
-        let mut clock =
+        let (mut clock, kept) =
             choose_clock(&tracks, &steady_steps, &times).ok_or(Error::TooFewReadings)?;
         drop(times);
-        let first_tick = (clock.ticks(*span.start()) - JITTER).ceil();
-        let samples = (clock.ticks(*span.end()) + JITTER).floor() - first_tick + 1.0;
+        // A time just short of a tick reaches it only if it is a reading of this clock.
+        let margin = |end: f64| {
+            let is_end =
+                |track: &Track| [track.times.first(), track.times.last()].contains(&Some(&end));
+            let is_tick = !kept.contains(&false)
+                || tracks
+                    .iter()
+                    .zip(&kept)
+                    .any(|(track, &kept)| kept && is_end(track));
+            if is_tick { JITTER } else { EXACT }
+        };
+        let (start, end) = span.into_inner();
+        let first_tick = (clock.ticks(start) - margin(start)).ceil();
+        let samples = (clock.ticks(end) + margin(end)).floor() - first_tick + 1.0;
         clock.start += first_tick * clock.period;
 
-        let mut positions = allocate(samples, tracks.len(), axes.len(), counts.readings).ok_or(
-            Error::SpanTooLong {
-                start: *span.start(),
-                end: *span.end(),
-                period: clock.period,
-            },
-        )?;
-        for ((track, step), samples) in tracks
-            .into_iter()
-            .zip(steady_steps)
-            .zip(positions.axis_iter_mut(Axis(1)))
-        {
+        let period = clock.period;
+        let mut positions = allocate(samples, tracks.len(), axes.len(), counts.readings)
+            .ok_or(Error::SpanTooLong { start, end, period })?;
+        for (agent, track) in tracks.into_iter().enumerate() {
+            let step = steady_steps[agent].unwrap_or(period);
             place(
                 &track,
-                step.unwrap_or(clock.period),
+                step,
+                kept[agent],
                 clock,
-                samples,
+                positions.index_axis_mut(Axis(1), agent),
                 &mut counts,
             );
         }
@@ -161,8 +167,12 @@ fn span_without_strays(times: &[f64], step: f64) -> RangeInclusive<f64> {
     times[from]..=times[to]
 }
 
-/// The clock that all agents keep, or else that of the slowest.
-fn choose_clock(tracks: &[Track], steady_steps: &[Option<f64>], times: &[f64]) -> Option<Clock> {
+/// The clock that all agents keep, or else that of the slowest; and which agents keep it.
+fn choose_clock(
+    tracks: &[Track],
+    steady_steps: &[Option<f64>],
+    times: &[f64],
+) -> Option<(Clock, Vec<bool>)> {
     let mut steady: Vec<(f64, &Track)> = steady_steps
         .iter()
         .zip(tracks)
@@ -178,8 +188,8 @@ fn choose_clock(tracks: &[Track], steady_steps: &[Option<f64>], times: &[f64]) -
         .chain([pace.step()])
         .map(|step| Clock::fit(times, step))
         .find(|clock| tracks.iter().all(|track| clock.keeps(&track.times)));
-    if shared.is_some() {
-        return shared;
+    if let Some(clock) = shared {
+        return Some((clock, vec![true; tracks.len()]));
     }
 
     steady.sort_by(|a, b| a.0.total_cmp(&b.0));
@@ -187,7 +197,14 @@ fn choose_clock(tracks: &[Track], steady_steps: &[Option<f64>], times: &[f64]) -
         Some(&(median, _)) => *steady.iter().rfind(|(step, _)| *step <= SLOWEST * median)?,
         None => (pace.usual(), tracks.iter().max_by_key(|track| track.len())?),
     };
-    (track.len() > 0).then(|| Clock::fit(&track.times, step))
+    let clock = (track.len() > 0).then(|| Clock::fit(&track.times, step))?;
+    Some((
+        clock,
+        tracks
+            .iter()
+            .map(|track| clock.keeps(&track.times))
+            .collect(),
+    ))
 }
 
 /// NaN for every position, if that is within the limits and the memory.

@@ -11,12 +11,13 @@ use super::track::Track;
 pub(super) fn place(
     track: &Track,
     step: f64,
+    keeps_clock: bool,
     clock: Clock,
     samples: ArrayViewMut2<f64>,
     counts: &mut Alignment,
 ) {
     let total = samples.nrows();
-    let (filled, used) = if clock.keeps(&track.times) && !jitter_is_real(track, clock) {
+    let (filled, used) = if keeps_clock && !jitter_is_real(track, clock) {
         let copied = copy(track, clock, samples);
         (copied, copied)
     } else {

@@ -23,7 +23,10 @@ impl Track {
     #[inline]
     pub fn push(&mut self, time: f64, position: &[f64]) {
         self.times.push(time);
-        self.coordinates.extend(position.iter().copied());
+        // One by one, which is faster than a copy of unknown length for so few.
+        for &value in position {
+            self.coordinates.push(value);
+        }
     }
 
     pub fn len(&self) -> usize {
