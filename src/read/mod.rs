@@ -11,6 +11,7 @@ mod header;
 mod heading;
 mod lines;
 mod number;
+mod points;
 mod rows;
 mod table;
 mod time;
