@@ -1,6 +1,12 @@
 //! Who follows whom in a group of robots or vehicles, from observed positions alone.
 
+mod analysis;
 mod read;
+mod scenario;
 
-pub use formation_sim::Alignment;
+pub use analysis::{Agent, Analysis, AnalysisError, Analyzer, Edge, Input, Method, Segment};
+pub use formation_sim::{Alignment, Trajectory};
+pub use malicious_detect::Role;
 pub use read::{Account, ReadCause, ReadError, Reader, Recording, read, write_table};
+pub use scenario::{Scenario, Simulation};
+pub use topo_infer::{Extraction, L2Ls};

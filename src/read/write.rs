@@ -24,6 +24,14 @@ pub fn write_table(trajectory: &Trajectory, output: impl Write) -> io::Result<()
         .iter()
         .map(|name| guarded(name))
         .collect::<io::Result<Vec<_>>>()?;
+    write_rows(trajectory, &names, output).map_err(|error| match error.kind() {
+        // csv's own conversion loses the kind, by which a closed pipe is known.
+        csv::ErrorKind::Io(cause) => io::Error::new(cause.kind(), error),
+        _ => error.into(),
+    })
+}
+
+fn write_rows(trajectory: &Trajectory, names: &[String], output: impl Write) -> csv::Result<()> {
     let positions = trajectory.positions();
     let mut table = csv::Writer::from_writer(output);
     table.write_record(
@@ -44,7 +52,7 @@ pub fn write_table(trajectory: &Trajectory, output: impl Write) -> io::Result<()
             table.write_record(None::<&[u8]>)?;
         }
     }
-    table.flush()
+    Ok(table.flush()?)
 }
 
 /// The shortest text that reads back as `value`; none for NaN.

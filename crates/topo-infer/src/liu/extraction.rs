@@ -1,0 +1,68 @@
+//! From an estimated Perron matrix to a graph.
+
+use formation_sim::Topology;
+use ndarray::{Array2, ArrayView2};
+use serde::{Deserialize, Serialize};
+
+use crate::error::{Error, require};
+
+/// How the signed off-diagonal entries of a Perron matrix are divided into edges and the rest.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Extraction {
+    /// The upper of two k-means clusters, at the global optimum of k-means. On a line that is
+    /// found by sorting, so no seed is needed.
+    #[default]
+    TwoMeans,
+    /// The entries of at least this τ (equation 11).
+    Threshold(f64),
+}
+
+impl Extraction {
+    pub(super) fn check(self) -> Result<(), Error> {
+        match self {
+            Self::Threshold(tau) => require("the threshold τ", tau, tau >= 0.0, "at least 0"),
+            _ => Ok(()),
+        }
+    }
+
+    /// The graph, with gains per second.
+    pub(super) fn graph(self, perron: ArrayView2<f64>, period: f64) -> Result<Topology, Error> {
+        let entries = || {
+            let off_diagonal = perron.indexed_iter().filter(|((i, j), _)| i != j);
+            off_diagonal.map(|(_, &entry)| entry).collect()
+        };
+        let least = match self {
+            Self::TwoMeans => best_split(entries()),
+            Self::Threshold(tau) => tau,
+        };
+        let weights = Array2::from_shape_fn(perron.dim(), |(i, j)| {
+            // The upper cluster can reach below zero, and its members are edges all the same.
+            let gain = (perron[[i, j]] / period).max(f64::MIN_POSITIVE);
+            if i != j && perron[[i, j]] >= least {
+                gain
+            } else {
+                0.0
+            }
+        });
+        Topology::from_weights(weights).map_err(|_| Error::Overflow)
+    }
+}
+
+/// The least value of the upper cluster, or infinity if all values are equal.
+fn best_split(mut values: Vec<f64>) -> f64 {
+    values.sort_unstable_by(f64::total_cmp);
+    let count = values.len() as f64;
+    let mean = values.iter().sum::<f64>() / count;
+    let (mut lower_sum, mut widest, mut least) = (0.0, 0.0, f64::INFINITY);
+    for (rank, pair) in values.windows(2).enumerate() {
+        lower_sum += pair[0] - mean;
+        let lower = (rank + 1) as f64;
+        // The scatter between the clusters, which grows as that within them shrinks.
+        let between = lower_sum * lower_sum / (lower * (count - lower));
+        if between > widest && pair[0] < pair[1] {
+            (widest, least) = (between, pair[1]);
+        }
+    }
+    least
+}

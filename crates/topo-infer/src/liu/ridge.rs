@@ -1,0 +1,125 @@
+//! Equation 17 on one axis.
+//!
+//! The paper penalises the intercept, so centring the data would change its answer. But that
+//! penalty equals one more step, of weight λ, from the origin to the origin. So the steps are
+//! centred and solved with a free intercept, and that step is added last, by the formula of
+//! Sherman and Morrison. The answer is the paper's, however far away the origin is.
+
+use faer::linalg::matmul::matmul;
+use faer::linalg::matmul::triangular::{self, BlockStructure};
+use faer::{Accum, Col, Mat, Par, Scale};
+
+use super::steps::Steps;
+use crate::error::Error;
+use crate::solver::solve_normal;
+
+/// Steps gathered for one matrix product: enough to run at full speed, few enough for the cache.
+const BLOCK: usize = 256;
+
+/// The estimate on one axis.
+pub(super) struct Ridge {
+    /// The transposed Perron matrix: column `i` is the paper's `P^i`.
+    pub slopes: Mat<f64>,
+    pub bias: Col<f64>,
+}
+
+/// The normal equations of centred steps.
+pub(super) struct Centred {
+    pub mean_before: Col<f64>,
+    pub mean_after: Col<f64>,
+    /// The lower triangle of the regressors' scatter, with λ on the diagonal.
+    gram: Mat<f64>,
+    cross: Mat<f64>,
+}
+
+impl Centred {
+    pub fn new(steps: &Steps, rows: &[usize], axis: usize, lambda: f64) -> Self {
+        let agents = steps.agents;
+        let mean = |lead: usize| {
+            let mut sums = vec![0.0; agents];
+            for row in rows {
+                let coordinates = steps.coordinates(row + lead, axis);
+                sums.iter_mut()
+                    .zip(coordinates)
+                    .for_each(|(sum, x)| *sum += x);
+            }
+            Col::from_fn(agents, |agent| sums[agent] / rows.len() as f64)
+        };
+        let (mean_before, mean_after) = (mean(0), mean(1));
+        let mut gram = Mat::from_fn(agents, agents, |i, j| if i == j { lambda } else { 0.0 });
+        let mut cross = Mat::zeros(agents, agents);
+        for block in rows.chunks(BLOCK) {
+            let centred = |lead: usize, mean: &Col<f64>| {
+                let mut values = Vec::with_capacity(block.len() * agents);
+                for row in block {
+                    let coordinates = steps.coordinates(row + lead, axis);
+                    values.extend(coordinates.zip(mean.iter()).map(|(x, mean)| x - mean));
+                }
+                values
+            };
+            let values = [centred(0, &mean_before), centred(1, &mean_after)];
+            let [before, after] = values
+                .each_ref()
+                .map(|values| faer::MatRef::from_column_major_slice(values, agents, block.len()));
+            let full = BlockStructure::Rectangular;
+            triangular::matmul(
+                &mut gram,
+                BlockStructure::TriangularLower,
+                Accum::Add,
+                before,
+                full,
+                before.transpose(),
+                full,
+                1.0,
+                Par::Seq,
+            );
+            matmul(
+                &mut cross,
+                Accum::Add,
+                before,
+                after.transpose(),
+                1.0,
+                Par::Seq,
+            );
+        }
+        Self {
+            mean_before,
+            mean_after,
+            gram,
+            cross,
+        }
+    }
+
+    /// The slopes under a free intercept, and the inverse of the Gram matrix times `more`.
+    pub fn solve(&self, more: faer::MatRef<f64>) -> Option<Mat<f64>> {
+        solve_normal(self.gram.as_ref(), faer::concat![[self.cross, more]])
+    }
+}
+
+impl Ridge {
+    pub fn fit(steps: &Steps, rows: &[usize], axis: usize, lambda: f64) -> Result<Self, Error> {
+        let centred = Centred::new(steps, rows, axis, lambda);
+        let mean = &centred.mean_before;
+        let solved = centred
+            .solve(mean.as_mat())
+            .ok_or(Error::Singular { lambda })?;
+        let (free, gain) = (solved.subcols(0, steps.agents), solved.col(steps.agents));
+        let free_bias = &centred.mean_after - free.transpose() * mean;
+        let leverage = 1.0 / rows.len() as f64 + mean.transpose() * gain;
+        let bias = free_bias * Scale(1.0 / (1.0 + lambda * leverage));
+        let mut slopes = free.to_owned();
+        matmul(
+            &mut slopes,
+            Accum::Add,
+            gain.as_mat(),
+            bias.transpose().as_mat(),
+            lambda,
+            Par::Seq,
+        );
+        if slopes.is_all_finite() && bias.is_all_finite() {
+            Ok(Self { slopes, bias })
+        } else {
+            Err(Error::Overflow)
+        }
+    }
+}

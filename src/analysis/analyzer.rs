@@ -1,0 +1,89 @@
+use formation_sim::Trajectory;
+use topo_infer::L2Ls;
+
+use super::answer::Analysis;
+use super::error::AnalysisError;
+use super::liu;
+use crate::read::Recording;
+
+/// How the graph is inferred.
+#[derive(Debug, Clone, Copy, PartialEq)]
+#[non_exhaustive]
+pub enum Method {
+    /// Algorithm 1 of Liu et al., for a fixed graph.
+    L2Ls(L2Ls),
+}
+
+impl Default for Method {
+    fn default() -> Self {
+        Self::L2Ls(L2Ls::default())
+    }
+}
+
+/// The settings of an analysis.
+///
+/// ```
+/// use swarmscope::{Analyzer, Role, Scenario};
+///
+/// let run = Scenario::named("pentagram").unwrap().simulate(0)?;
+/// let analysis = Analyzer::default().leader("r0").analyze(&run.trajectory)?;
+/// assert_eq!(analysis.agents[0].role, Role::Leader);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Debug, Clone, Default, PartialEq)]
+#[must_use]
+pub struct Analyzer {
+    leaders: Vec<String>,
+    method: Method,
+}
+
+impl Analyzer {
+    /// Declares a leader, which is never suspected. Call it once for each.
+    pub fn leader(mut self, name: impl Into<String>) -> Self {
+        self.leaders.push(name.into());
+        self
+    }
+
+    /// Chooses the method.
+    pub fn method(self, method: Method) -> Self {
+        Self { method, ..self }
+    }
+
+    /// Says who follows whom.
+    ///
+    /// # Errors
+    /// - [`AnalysisError::UnknownLeader`] if a declared leader is not in the trajectory.
+    /// - [`AnalysisError::Inference`] for a single agent, too few samples, or whatever else the
+    ///   method refuses.
+    pub fn analyze(&self, trajectory: &Trajectory) -> Result<Analysis, AnalysisError> {
+        if trajectory.agents() < 2 {
+            return Err(topo_infer::Error::TooFewAgents.into());
+        }
+        let leaders = self.leaders_in(trajectory)?;
+        Ok(match &self.method {
+            Method::L2Ls(method) => liu::l2ls(method, trajectory, &leaders)?,
+        })
+    }
+
+    /// Analyses what a [`Reader`](crate::Reader) read, and keeps its account in the answer.
+    ///
+    /// # Errors
+    /// As for [`analyze`](Self::analyze).
+    pub fn analyze_recording(&self, recording: &Recording) -> Result<Analysis, AnalysisError> {
+        let mut analysis = self.analyze(&recording.trajectory)?;
+        analysis.input.account = Some(recording.account.clone());
+        Ok(analysis)
+    }
+
+    fn leaders_in(&self, trajectory: &Trajectory) -> Result<Vec<usize>, AnalysisError> {
+        let index = |name: &String| {
+            trajectory
+                .index_of(name)
+                .ok_or_else(|| AnalysisError::UnknownLeader {
+                    name: name.clone(),
+                    agents: trajectory.names().to_vec(),
+                })
+        };
+        self.leaders.iter().map(index).collect()
+    }
+}

@@ -1,0 +1,31 @@
+use thiserror::Error;
+
+/// Why a trajectory could not be analysed.
+#[derive(Debug, Clone, PartialEq, Error)]
+#[non_exhaustive]
+pub enum AnalysisError {
+    /// A declared leader is not in the recording.
+    #[error("the leader {name:?} is not in the recording: choose from {}", listed(.agents))]
+    UnknownLeader {
+        /// The name that was declared.
+        name: String,
+        /// The names in the recording.
+        agents: Vec<String>,
+    },
+    /// No graph could be inferred, as for a single agent.
+    #[error(transparent)]
+    Inference(#[from] topo_infer::Error),
+}
+
+fn listed(names: &[String]) -> String {
+    const SHOWN: usize = 10;
+    let shown: Vec<_> = names
+        .iter()
+        .take(SHOWN)
+        .map(|name| format!("{name:?}"))
+        .collect();
+    match names.len() - shown.len() {
+        0 => shown.join(", "),
+        more => format!("{} and {more} more", shown.join(", ")),
+    }
+}

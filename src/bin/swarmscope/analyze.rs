@@ -1,0 +1,71 @@
+//! `swarmscope analyze`
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use swarmscope::{Analysis, AnalysisError, Analyzer};
+
+use crate::failure::{Failure, Outcome};
+use crate::input::{ReadOptions, shown};
+use crate::output::{json, print, tell};
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// The recording, or - for standard input
+    file: PathBuf,
+    /// Print the answer as JSON
+    #[arg(long)]
+    json: bool,
+    /// An agent known to lead, which is never suspected; repeat it for several
+    #[arg(long, value_name = "NAME")]
+    leader: Vec<String>,
+    #[command(flatten)]
+    reading: ReadOptions,
+}
+
+impl Arguments {
+    pub fn run(self) -> Outcome {
+        let analyzer = self
+            .leader
+            .iter()
+            .fold(Analyzer::default(), Analyzer::leader);
+        let recording = self.reading.read(&self.file)?;
+        tell(&recording.account);
+        let analysis = analyzer
+            .analyze_recording(&recording)
+            .map_err(|error| match error {
+                AnalysisError::Inference(topo_infer::Error::Setting { .. }) => {
+                    Failure::usage(error)
+                }
+                _ => Failure::in_file(shown(&self.file), error),
+            })?;
+        print(|output| {
+            if self.json {
+                json(&analysis, output)
+            } else {
+                list_edges(&analysis, output)
+            }
+        })?;
+        Ok(ExitCode::SUCCESS)
+    }
+}
+
+fn list_edges(analysis: &Analysis, output: &mut dyn Write) -> io::Result<()> {
+    for segment in &analysis.segments {
+        writeln!(
+            output,
+            "From {:.2} s to {:.2} s:",
+            segment.start, segment.end
+        )?;
+        for edge in &segment.edges {
+            writeln!(
+                output,
+                "  {} follows {}",
+                edge.follower.escape_debug(),
+                edge.follows.escape_debug()
+            )?;
+        }
+    }
+    Ok(())
+}

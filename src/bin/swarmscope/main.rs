@@ -1,0 +1,29 @@
+//! The command line: one module to a command, each a thin layer over the library.
+
+mod analyze;
+mod failure;
+mod input;
+mod output;
+mod simulate;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+/// Who follows whom in a group of robots or vehicles, from observed positions alone.
+#[derive(Parser)]
+#[command(name = "swarmscope", version)]
+enum Command {
+    /// Say who follows whom in a recording
+    Analyze(analyze::Arguments),
+    /// Write a seeded recording, and its truth beside it
+    Simulate(simulate::Arguments),
+}
+
+fn main() -> ExitCode {
+    let outcome = match Command::parse() {
+        Command::Analyze(arguments) => arguments.run(),
+        Command::Simulate(arguments) => arguments.run(),
+    };
+    outcome.unwrap_or_else(failure::Failure::report)
+}
