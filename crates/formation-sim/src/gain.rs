@@ -13,6 +13,7 @@ const ROUNDING: f64 = 1.0 + 4.0 * f64::EPSILON;
 pub(crate) enum Gain {
     Equal(f64),
     Between(f64, f64),
+    Averaged(f64),
 }
 
 impl Formation {
@@ -34,12 +35,24 @@ impl Formation {
         self.gain = Gain::Between(low, high);
         self
     }
+
+    /// Uses Chong's law: in each step a follower makes up the share `h`, above 0 and below 1, of
+    /// its *mean* error to its neighbours. A link's Perron entry is `h a_ij / d_i`.
+    ///
+    /// ```text
+    /// p_i(l+1) = (1 − h) p_i(l) + (h / d_i) (Σ_j a_ij p_j(l) + b_i),   b_i = Σ_j a_ij (Δ_i − Δ_j)
+    /// ```
+    pub fn averaging(mut self, h: f64) -> Self {
+        self.gain = Gain::Averaged(h);
+        self
+    }
 }
 
 impl Gain {
     pub(crate) fn check(self) -> Result<(), Error> {
         match self {
             Self::Equal(epsilon) => positive("epsilon", epsilon),
+            Self::Averaged(h) => require("h", h, h > 0.0 && h < 1.0, "above 0 and below 1"),
             Self::Between(low, high) => {
                 positive("the lowest epsilon", low)?;
                 require(
@@ -54,7 +67,7 @@ impl Gain {
 
     pub(crate) fn mean(self) -> f64 {
         match self {
-            Self::Equal(epsilon) => epsilon,
+            Self::Equal(epsilon) | Self::Averaged(epsilon) => epsilon,
             Self::Between(low, high) => low.midpoint(high),
         }
     }
@@ -82,9 +95,11 @@ impl Gain {
     /// The links of a graph, each weighted by its Perron entry.
     pub(crate) fn links(self, graph: &Topology, seed: u64) -> Vec<Edge> {
         let mut random = Stream::Gains.seeded(seed);
+        let degrees = graph.in_degrees();
         let scaled = |edge: Edge| {
             let epsilon = match self {
                 Self::Equal(epsilon) => epsilon,
+                Self::Averaged(h) => h / degrees[edge.follower],
                 Self::Between(low, high) => {
                     // Each pair owns two words of the stream, whichever graph it appears in.
                     let pair = edge.follower * graph.agents() + edge.follows;

@@ -55,7 +55,7 @@ impl Topology {
         Self::from_weights(weights)?.select(&kept)
     }
 
-    fn in_degrees(&self) -> Array1<f64> {
+    pub(crate) fn in_degrees(&self) -> Array1<f64> {
         self.weights().sum_axis(Axis(1))
     }
 

@@ -1,7 +1,8 @@
 //! Trajectories, topologies and a simulator for multi-robot formations.
 //!
 //! [`Trajectory`] holds observed positions and [`Topology`] says who follows whom. [`Formation`]
-//! simulates a team and returns a [`Run`]: what a sensor saw, with the truth behind it.
+//! simulates a team and returns a [`Run`]: what a sensor saw, with the truth behind it. [`Chong`]
+//! simulates a labelled [`DataSet`] for classifiers of malicious agents.
 //!
 //! ```
 //! use formation_sim::{Attack, Change, Formation};
@@ -49,7 +50,7 @@
 //! | stage | options of [`Formation`] |
 //! |---|---|
 //! | what an agent knows | `delay`, `link_delay`, `turning` |
-//! | what it commands | `epsilon`, `topology`, `switch`, `feed_forward`, `speed_limit` |
+//! | what it commands | `epsilon`, `averaging`, `topology`, `switch`, `feed_forward`, `speed_limit` |
 //! | how it moves | `inertia`, `attack`, `process_noise` |
 //! | what is recorded | `log_every`, `observation_matrix`, `noise`, `outliers`, `dropouts`, `occlusions`, `unobserved` |
 //!
@@ -59,6 +60,8 @@
 //! takes time in proportion to the number of links.
 
 mod attack;
+mod chong;
+mod data_set;
 mod dynamics;
 mod error;
 mod formation;
@@ -78,6 +81,8 @@ mod topology;
 mod trajectory;
 
 pub use attack::Attack;
+pub use chong::Chong;
+pub use data_set::{DataSet, Labelled};
 pub use error::Error;
 pub use formation::Formation;
 pub use path::LeaderPath;

@@ -19,6 +19,8 @@ pub(crate) enum Stream {
     Occlusions,
     AttackDirections,
     AttackJitter,
+    Malicious,
+    Runs,
 }
 
 impl Stream {

@@ -90,6 +90,7 @@ impl Attacks {
                     }
                     Attack::Ramp { acceleration } => push(acceleration * elapsed),
                     Attack::Freeze => own.fill(0.0),
+                    Attack::Wander { velocity } => own.fill(velocity * self.period),
                     Attack::Jitter { deviation } => add_noise(&mut self.random, deviation, own),
                     Attack::Replay { steps } => {
                         let earlier = plan.onset - steps + (step - plan.onset) % steps;

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 pub(crate) use acting::Attacks;
 
-use crate::error::{Error, in_team, not_negative, positive, require, share};
+use crate::error::{Error, finite, in_team, not_negative, positive, require, share};
 use crate::formation::Formation;
 
 /// How a malicious follower departs from its law. The fields set the strength.
@@ -60,6 +60,12 @@ pub enum Attack {
         /// The velocity that both add.
         speed: f64,
     },
+    /// Chong's malicious agent: it heeds nobody, so that with process noise its path is a
+    /// Brownian motion with drift.
+    Wander {
+        /// Its mean velocity along every axis.
+        velocity: f64,
+    },
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -107,6 +113,7 @@ impl Plan {
         match self.attack {
             Attack::Drift { speed } => not_negative("the drift's speed", speed),
             Attack::Freeze => Ok(()),
+            Attack::Wander { velocity } => finite("the wanderer's velocity", velocity),
             Attack::Oscillation { speed, cycle } => {
                 not_negative("the oscillation's speed", speed)?;
                 positive("the oscillation's cycle time", cycle)

@@ -1,6 +1,7 @@
 //! The simulator, checked against its equations and against closed forms.
 
 mod attacks;
+mod chong;
 mod dynamics;
 mod graphs;
 mod laws;
