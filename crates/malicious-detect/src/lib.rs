@@ -1,5 +1,19 @@
 //! Finds the agents that do not obey their formation.
+//!
+//! # Trained classifiers
+//!
+//! A [`Classifier`] is fitted on labelled recordings and gives a [`Model`], which predicts, saves
+//! and loads the same way for every [`Architecture`]. The networks need the `neural` feature.
+//! [`FeaturePipeline`] computes Chong's features, and can be used alone.
 
+mod classifier;
+mod error;
+mod features;
 mod role;
 
+pub use classifier::{
+    Architecture, Classifier, Epoch, Evaluation, Model, ModelCard, Progress, Seen,
+};
+pub use error::Error;
+pub use features::{FeaturePipeline, FeatureSet, Features, amplitude_spectrum};
 pub use role::Role;
