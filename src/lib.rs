@@ -4,7 +4,9 @@ mod analysis;
 mod read;
 mod scenario;
 
-pub use analysis::{Agent, Analysis, AnalysisError, Analyzer, Edge, Input, Method, Segment};
+pub use analysis::{
+    Agent, Analysis, AnalysisError, Analyzer, Edge, Input, Method, Segment, analyze,
+};
 pub use formation_sim::{Alignment, Trajectory};
 pub use malicious_detect::Role;
 pub use read::{Account, ReadCause, ReadError, Reader, Recording, read, write_table};

@@ -3,21 +3,26 @@ use topo_infer::L2Ls;
 
 use super::answer::Analysis;
 use super::error::AnalysisError;
-use super::liu;
+use super::{auto, liu};
 use crate::read::Recording;
 
 /// How the graph is inferred.
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
 #[non_exhaustive]
 pub enum Method {
+    /// Swarmscope's own estimator, which has nothing to tune.
+    #[default]
+    Auto,
     /// Algorithm 1 of Liu et al., for a fixed graph.
     L2Ls(L2Ls),
 }
 
-impl Default for Method {
-    fn default() -> Self {
-        Self::L2Ls(L2Ls::default())
-    }
+/// Says who follows whom, when that changes, and who does not obey, with the default settings.
+///
+/// # Errors
+/// [`AnalysisError::Inference`] for a single agent or too few samples.
+pub fn analyze(trajectory: &Trajectory) -> Result<Analysis, AnalysisError> {
+    Analyzer::default().analyze(trajectory)
 }
 
 /// The settings of an analysis.
@@ -61,6 +66,7 @@ impl Analyzer {
         }
         let leaders = self.leaders_in(trajectory)?;
         Ok(match &self.method {
+            Method::Auto => auto::analyze(trajectory, &leaders)?,
             Method::L2Ls(method) => liu::l2ls(method, trajectory, &leaders)?,
         })
     }

@@ -2,10 +2,11 @@
 
 mod analyzer;
 mod answer;
+mod auto;
 mod error;
 mod liu;
 mod truth;
 
-pub use analyzer::{Analyzer, Method};
+pub use analyzer::{Analyzer, Method, analyze};
 pub use answer::{Agent, Analysis, Edge, Input, Segment};
 pub use error::AnalysisError;

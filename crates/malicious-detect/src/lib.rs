@@ -7,6 +7,7 @@
 //! [`FeaturePipeline`] computes Chong's features, and can be used alone.
 
 mod classifier;
+mod detector;
 mod error;
 mod features;
 mod role;
@@ -14,6 +15,7 @@ mod role;
 pub use classifier::{
     Architecture, Classifier, Epoch, Evaluation, Model, ModelCard, Progress, Seen,
 };
+pub use detector::{Detector, Verdict};
 pub use error::Error;
 pub use features::{FeaturePipeline, FeatureSet, Features, amplitude_spectrum};
 pub use role::Role;

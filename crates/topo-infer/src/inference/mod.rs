@@ -1,0 +1,57 @@
+//! What the default estimator returns, in the user's units.
+
+mod agent;
+mod offsets;
+mod segment;
+
+use formation_sim::{Topology, Trajectory};
+use ndarray::ArrayView2;
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+
+pub use agent::{AgentFit, Neighbours, Quality, Spell};
+pub use segment::Segment;
+
+use crate::error::Error;
+use crate::team::Team;
+
+/// Who follows whom, and how well that explains each agent.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Inference {
+    #[serde(deserialize_with = "segment::at_least_one")]
+    segments: Vec<Segment>,
+    agents: Vec<AgentFit>,
+}
+
+impl Inference {
+    pub(crate) fn of(team: &Team, trajectory: &Trajectory) -> Result<Self, Error> {
+        let scene = team.scene();
+        let describe = |agent| AgentFit::of(team, &scene, trajectory, agent);
+        let agents: Vec<AgentFit> = (0..trajectory.agents())
+            .into_par_iter()
+            .map(describe)
+            .collect();
+        let segments = vec![Segment::of(&agents, trajectory, 0..trajectory.samples())?];
+        Ok(Self { segments, agents })
+    }
+
+    /// The stretches of time with one graph each, in order. They cover the recording.
+    pub fn segments(&self) -> &[Segment] {
+        &self.segments
+    }
+
+    /// The edges that are more likely than not in the first segment, with their gains per second.
+    pub fn topology(&self) -> &Topology {
+        &self.segments[0].topology
+    }
+
+    /// The probability that agent `i` follows agent `j` in the first segment, at `[i, j]`.
+    pub fn probabilities(&self) -> ArrayView2<'_, f64> {
+        self.segments[0].probabilities.view()
+    }
+
+    /// The model of each agent, in the trajectory's order.
+    pub fn agents(&self) -> &[AgentFit] {
+        &self.agents
+    }
+}

@@ -1,0 +1,287 @@
+//! Finds the terms under which the tight model fits agents that the plain law does not.
+
+use std::ops::Range;
+
+use rayon::prelude::*;
+
+use super::{Clues, TERMS, Term, Terms};
+use crate::numeric::{median, minimise};
+use crate::rivals::Prior;
+use crate::team::Team;
+use crate::tight::{Fit, Model, Scene, Tight, free_cost};
+
+/// A term has to gain this many nats, and as many again for every five agents consulted.
+const TERM_COST: f64 = 8.0;
+/// The most terms in one law.
+const MOST_TERMS: usize = 4;
+/// The terms whose first trial is among this many best are tuned before one is chosen.
+const FINALISTS: usize = 2;
+/// The most agents tried as the leader that a term refers to.
+const MOST_LEADERS: usize = 3;
+/// A step is sustained if it is kept up for this many samples.
+const SUSTAINED: usize = 8;
+
+/// The agents consulted, over the range in which they are.
+struct Panel<'a> {
+    team: &'a Team<'a>,
+    /// Not the team's, which was learned under the wrong law.
+    prior: Prior,
+    range: Range<usize>,
+    agents: Vec<usize>,
+    /// What each costs with no law at all. No trial charges it more, so a leader has no say.
+    free_costs: Vec<f64>,
+}
+
+/// A law, with each consulted agent fitted under it.
+#[derive(Clone)]
+struct Trial {
+    terms: Terms,
+    fits: Vec<Fit>,
+    cost: f64,
+}
+
+/// A law that fits more of `agents` over `range` than the team's does, and their models under it.
+pub(crate) fn find(
+    team: &Team,
+    agents: Vec<usize>,
+    range: Range<usize>,
+) -> Option<(Terms, Vec<(usize, Fit)>)> {
+    let panel = Panel::new(team, agents, range);
+    let first = panel.trial(team.terms, None)?;
+    let clues = panel.clues();
+    let price = TERM_COST * (1.0 + panel.agents.len() as f64 / 5.0);
+    let mut best = first.clone();
+    for _ in 0..MOST_TERMS {
+        let absent = TERMS
+            .iter()
+            .filter(|term| (term.dial)(best.terms).is_none());
+        let try_out = |term: &Term| {
+            cheapest(
+                (term.trials)(best.terms, &clues)
+                    .into_iter()
+                    .filter_map(|terms| panel.trial(terms, Some(&best))),
+            )
+        };
+        let mut finalists: Vec<Trial> = absent.filter_map(try_out).collect();
+        finalists.sort_by(|a, b| a.cost.total_cmp(&b.cost));
+        finalists.retain(|trial| trial.cost < best.cost);
+        match cheapest(
+            finalists
+                .into_iter()
+                .take(FINALISTS)
+                .map(|trial| panel.tuned(trial)),
+        ) {
+            Some(better) if better.cost < best.cost - price => best = better,
+            _ => break,
+        }
+    }
+    // A term taken early may only have stood in for one found later.
+    for term in &TERMS {
+        if (term.dial)(best.terms).is_some() && (term.without)(best.terms) != team.terms {
+            let simpler = panel
+                .trial((term.without)(best.terms), Some(&best))
+                .map(|trial| panel.tuned(trial));
+            best = simpler
+                .filter(|trial| trial.cost < best.cost + price)
+                .unwrap_or(best);
+        }
+    }
+    (best.terms != team.terms
+        && best.exact() >= first.exact()
+        && 2 * best.exact() >= panel.agents.len())
+    .then(|| {
+        (
+            best.terms,
+            panel.agents.iter().copied().zip(best.fits).collect(),
+        )
+    })
+}
+
+/// The team's terms, tuned again on `agents` now that their neighbours' paths are better known.
+pub(crate) fn sharpen(team: &Team, agents: Vec<usize>, range: Range<usize>) -> Terms {
+    let panel = Panel::new(team, agents, range);
+    panel
+        .trial(team.terms, None)
+        .map_or(team.terms, |trial| panel.tuned(trial).terms)
+        .snapped()
+}
+
+fn cheapest(trials: impl Iterator<Item = Trial>) -> Option<Trial> {
+    trials.min_by(|a, b| a.cost.total_cmp(&b.cost))
+}
+
+impl Trial {
+    fn exact(&self) -> usize {
+        self.fits.iter().filter(|fit| fit.is_exact()).count()
+    }
+}
+
+impl<'a> Panel<'a> {
+    fn new(team: &'a Team, agents: Vec<usize>, range: Range<usize>) -> Self {
+        let free_costs = agents
+            .par_iter()
+            .map(|&agent| free_cost(team.recording, agent, range.clone()))
+            .collect();
+        Self {
+            team,
+            prior: Prior::vague(team.spells.len()),
+            range,
+            agents,
+            free_costs,
+        }
+    }
+
+    /// Every trial allows for interpolation, or those that need none would have a head start.
+    fn scene(&self, terms: Terms) -> Scene<'a> {
+        let mut scene = Scene::new(self.team.recording, &self.team.paths, terms);
+        scene.wary = true;
+        scene
+    }
+
+    /// The cost of the panel, given each agent's score. An agent is no witness to its own lead.
+    fn cost(&self, terms: Terms, scores: impl Iterator<Item = f64>) -> f64 {
+        let of_agent = |((&agent, &free), score): ((&usize, &f64), f64)| {
+            if terms.leader() == Some(agent) {
+                free
+            } else {
+                score.min(free)
+            }
+        };
+        self.agents
+            .iter()
+            .zip(&self.free_costs)
+            .zip(scores)
+            .map(of_agent)
+            .sum()
+    }
+
+    /// Fits `terms`, starting from the weights of an `earlier` trial or else of the team.
+    fn trial(&self, terms: Terms, earlier: Option<&Trial>) -> Option<Trial> {
+        let team = self.team;
+        let scene = self.scene(terms);
+        let fit = |(place, &agent): (usize, &usize)| {
+            let tight = Tight {
+                scene: &scene,
+                prior: &self.prior,
+                agent,
+                range: self.range.clone(),
+            };
+            let start = earlier.map_or_else(
+                || team.spells[agent][0].model(&scene, &team.prior, agent),
+                |trial| trial.fits[place].model.clone(),
+            );
+            let model = Model::rough(&scene, agent, self.range.clone(), start.set, start.weights);
+            let mut shortlist = team.spells[agent][0].screened.shortlist.clone();
+            shortlist.extend(tight.shortlist(&model));
+            tight.fit(model, &shortlist)
+        };
+        let fits: Vec<Fit> = self
+            .agents
+            .par_iter()
+            .enumerate()
+            .map(fit)
+            .collect::<Option<_>>()?;
+        Some(Trial {
+            terms,
+            cost: self.cost(
+                terms,
+                fits.iter().map(|fit| self.prior.score(&fit.rivals[0])),
+            ),
+            fits,
+        })
+    }
+
+    /// Tunes each term in turn with the sets fixed, and then lets the sets change.
+    fn tuned(&self, mut best: Trial) -> Trial {
+        const SWEEPS: usize = 3;
+        let team = self.team;
+        let count = (self.agents.len() * self.range.len() * team.recording.axes()) as f64;
+        for sweep in 0..SWEEPS {
+            let cost = |terms: Terms| {
+                let scene = self.scene(terms);
+                let polished = |(&agent, fit): (&usize, &Fit)| {
+                    let tight = Tight {
+                        scene: &scene,
+                        prior: &self.prior,
+                        agent,
+                        range: self.range.clone(),
+                    };
+                    tight
+                        .polish(&mut fit.model.clone())
+                        .map_or(f64::INFINITY, |(_, score)| score)
+                };
+                self.cost(
+                    terms,
+                    self.agents
+                        .par_iter()
+                        .zip(&best.fits)
+                        .map(polished)
+                        .collect::<Vec<f64>>()
+                        .into_iter(),
+                )
+            };
+            let mut terms = best.terms;
+            for term in TERMS.iter().filter(|term| term.stride > 0.0) {
+                if let Some(value) = (term.dial)(terms) {
+                    let stride = term.stride / f64::from(1 << sweep);
+                    terms = (term.set)(
+                        terms,
+                        minimise(|value| cost((term.set)(terms, value)), value, stride, count),
+                    );
+                }
+            }
+            match (terms != best.terms)
+                .then(|| self.trial(terms, Some(&best)))
+                .flatten()
+            {
+                Some(better) if better.cost < best.cost => {
+                    let gain = best.cost - better.cost;
+                    best = better;
+                    if gain < TERM_COST {
+                        break;
+                    }
+                }
+                _ => break,
+            }
+        }
+        best
+    }
+
+    fn clues(&self) -> Clues {
+        let team = self.team;
+        let rivals = |agent: usize| team.spells[agent][0].rivals();
+        let pull = |&agent: &usize| {
+            rivals(agent)
+                .first()
+                .map_or(0.0, |rival| rival.weights.iter().sum())
+        };
+        let top_step = |&agent: &usize| {
+            let windows = team.paths[agent][self.range.clone()].windows(SUSTAINED + 1);
+            windows
+                .map(|window| window[0].distance(window[SUSTAINED]) / SUSTAINED as f64)
+                .fold(0.0, f64::max)
+        };
+        // How much better the agent's best set is than following nobody.
+        let dependence = |agent: usize| {
+            let score = |alone: bool| {
+                rivals(agent)
+                    .iter()
+                    .find(|rival| rival.set.is_empty() == alone)
+                    .map_or(0.0, |rival| team.prior.score(rival))
+            };
+            score(true) - score(false)
+        };
+        let mut leaders: Vec<usize> = (0..team.spells.len())
+            .filter(|&agent| !rivals(agent).is_empty())
+            .collect();
+        leaders.sort_by(|&a, &b| dependence(a).total_cmp(&dependence(b)));
+        leaders.truncate(MOST_LEADERS);
+        Clues {
+            pull: median(&mut self.agents.iter().map(pull).collect::<Vec<_>>()).max(1e-3),
+            lag: team.lag,
+            top_step: median(&mut self.agents.iter().map(top_step).collect::<Vec<_>>()).max(1e-3),
+            leaders,
+            axes: team.recording.axes(),
+        }
+    }
+}

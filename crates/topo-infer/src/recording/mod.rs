@@ -1,0 +1,134 @@
+//! A trajectory made ready for fitting: cleaned, filled and rescaled, with its noise measured.
+
+mod frame;
+mod smoother;
+mod track;
+mod wild;
+
+use formation_sim::Trajectory;
+use glam::DVec3;
+use ndarray::Axis;
+use rayon::prelude::*;
+
+pub(crate) use frame::Frame;
+pub(crate) use smoother::smooth_twice;
+pub(crate) use track::Track;
+
+/// The least noise variance assumed, in squared steps. Below it, rounding in the Gram matrices
+/// would decide between graphs that fit equally well.
+pub(crate) const NOISE_FLOOR: f64 = 1e-8;
+
+#[derive(Debug, Clone)]
+pub(crate) struct Agent {
+    pub track: Track,
+    /// The variance of its sensor's noise, per axis.
+    pub noise: f64,
+    /// Its mean squared step.
+    pub motion: f64,
+    /// Where it stays along the directions that the frame leaves out, in the user's frame.
+    pub aside: DVec3,
+    /// How many of its readings were discarded as wild.
+    pub wild: usize,
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct Recording {
+    pub agents: Vec<Agent>,
+    pub frame: Frame,
+    pub samples: usize,
+}
+
+impl Recording {
+    pub fn new(trajectory: &Trajectory) -> Self {
+        let positions = trajectory.positions();
+        let clean = |agent: usize| {
+            let readings = positions.index_axis(Axis(1), agent);
+            let point = |sample: usize| {
+                DVec3::from_array(std::array::from_fn(|axis| {
+                    readings.get((sample, axis)).copied().unwrap_or(0.0)
+                }))
+            };
+            let mut track = Track::new((0..trajectory.samples()).map(point).collect());
+            let wild = wild::discard(&mut track);
+            track.fill();
+            (track, wild)
+        };
+        let (tracks, wild): (Vec<_>, Vec<_>) =
+            (0..trajectory.agents()).into_par_iter().map(clean).unzip();
+        let frame = Frame::of(&tracks);
+        let measure = |(mut track, wild): (Track, usize)| {
+            let mean = track.points.iter().sum::<DVec3>() / track.points.len() as f64;
+            let unseen = track.pieces().is_empty();
+            for point in &mut track.points {
+                *point = if unseen {
+                    DVec3::ZERO
+                } else {
+                    frame.place(*point)
+                };
+            }
+            let (count, energy) = track.steps().fold((0.0, 0.0), |(count, energy), step| {
+                (count + 1.0, energy + step.length_squared())
+            });
+            let noise = (track.noise() / frame.axes as f64).max(NOISE_FLOOR);
+            Agent {
+                noise,
+                motion: (energy / f64::max(count, 1.0)).max(NOISE_FLOOR),
+                aside: frame.aside(mean),
+                wild,
+                track,
+            }
+        };
+        let agents = tracks.into_par_iter().zip(wild).map(measure).collect();
+        Self {
+            agents,
+            frame,
+            samples: trajectory.samples(),
+        }
+    }
+
+    /// Whether the step of `agent` from sample `t` to the next is known.
+    pub fn has_step(&self, agent: usize, t: usize) -> bool {
+        let track = &self.agents[agent].track;
+        track.is_known(t) && track.is_known(t + 1)
+    }
+
+    /// Whether `agent` keeps its place beside another, to within the noise, so that following and
+    /// leading would look the same. Two that are parked while others move do not count.
+    pub fn is_rigid(&self, agent: usize) -> bool {
+        /// Enough samples to tell a constant from anything else.
+        const PROBES: usize = 200;
+        let own = &self.agents[agent];
+        let steady = |one: &Agent, other: Option<&Agent>| {
+            let both = (0..self.samples)
+                .step_by(self.samples.div_ceil(PROBES))
+                .filter(|&t| {
+                    one.track.is_seen(t) && other.is_none_or(|other| other.track.is_seen(t))
+                });
+            let gaps: Vec<DVec3> = both
+                .map(|t| {
+                    one.track.points[t] - other.map_or(DVec3::ZERO, |other| other.track.points[t])
+                })
+                .collect();
+            let (count, noise) = (
+                gaps.len() as f64,
+                one.noise + other.map_or(0.0, |other| other.noise),
+            );
+            let mean = gaps.iter().sum::<DVec3>() / count;
+            gaps.iter()
+                .map(|gap| gap.distance_squared(mean))
+                .sum::<f64>()
+                < 2.0 * count * noise * self.axes() as f64
+        };
+        if steady(own, None) {
+            return self.agents.iter().all(|other| steady(other, None));
+        }
+        self.agents
+            .iter()
+            .enumerate()
+            .any(|(index, other)| index != agent && steady(own, Some(other)))
+    }
+
+    pub fn axes(&self) -> usize {
+        self.frame.axes
+    }
+}

@@ -1,0 +1,285 @@
+//! What the agents of one team tell about each other: their gain, their number of neighbours, and
+//! how many follow nobody.
+
+use std::collections::BTreeSet;
+
+use rayon::prelude::*;
+
+use super::Rival;
+use crate::numeric::{Vector, either};
+
+/// The relative spreads of the gain within a team that are weighed against each other.
+const SPREADS: [f64; 4] = [0.015, 0.05, 0.15, 0.35];
+/// The range of `ln gain` over which a team's gain is equally likely.
+const LOG_GAIN_RANGE: f64 = 5.0;
+/// Gains are tried around this many quantiles of the agents' own estimates.
+const ANCHORS: usize = 9;
+/// The chance that an agent does not share its team's gain.
+const MAVERICKS: f64 = 0.01;
+/// Agents are a team only if that gains this many nats per follower. Unrelated random walks gain
+/// one or two, since any path looks a little drawn towards its own mean.
+const TEAM_EVIDENCE: f64 = 3.0;
+/// How many rivals of each agent have a say on the gain.
+const VOTERS: usize = 6;
+/// The most hypotheses on the gain that are kept, and how far behind the best they may be.
+const KEPT: (usize, f64) = (8, 5.0);
+
+/// A hypothesis on the weights of all links.
+#[derive(Debug, Clone, Copy)]
+enum Gain {
+    /// Agents have nothing in common.
+    Unrelated,
+    /// Links have weight `gain`, as in Liu et al., or share it if `divided`, as in Chong.
+    Shared {
+        gain: f64,
+        spread: f64,
+        divided: bool,
+    },
+}
+
+impl Gain {
+    /// The likeliest weights and the cost of `rival`, if it keeps to this hypothesis.
+    fn applied(self, rival: &Rival) -> Option<(Vector, f64)> {
+        let Self::Shared {
+            gain,
+            spread,
+            divided,
+        } = self
+        else {
+            return None;
+        };
+        let mean = if divided {
+            gain / rival.set.len() as f64
+        } else {
+            gain
+        };
+        (!rival.set.is_empty())
+            .then(|| rival.bowl.under_shared_gain(mean, spread * mean))
+            .flatten()
+    }
+
+    fn cost(self, rival: &Rival) -> f64 {
+        match self.applied(rival) {
+            Some((_, cost)) => either(
+                [
+                    cost - (1.0 - MAVERICKS).ln(),
+                    rival.vague_cost - MAVERICKS.ln(),
+                ]
+                .into_iter(),
+            ),
+            None => rival.vague_cost,
+        }
+    }
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct Prior {
+    /// The cost of one particular set, by its size.
+    set_costs: Vec<f64>,
+    /// Hypotheses with their probabilities, likeliest first.
+    gains: Vec<(Gain, f64)>,
+    /// The probability that the agents are no team at all.
+    strangers: f64,
+}
+
+impl Prior {
+    /// The prior before any of `agents` has been fitted.
+    pub fn vague(agents: usize) -> Self {
+        Self {
+            set_costs: set_costs(agents, 0.25, 0.4),
+            gains: vec![(Gain::Unrelated, 1.0)],
+            strangers: 0.0,
+        }
+    }
+
+    pub fn set_cost(&self, size: usize) -> f64 {
+        self.set_costs.get(size).copied().unwrap_or(f64::INFINITY)
+    }
+
+    /// The cost of `rival` under the likeliest gain, for ranking.
+    pub fn score(&self, rival: &Rival) -> f64 {
+        self.cost(self.gains[0].0, rival)
+    }
+
+    fn cost(&self, gain: Gain, rival: &Rival) -> f64 {
+        self.set_cost(rival.set.len()) + gain.cost(rival)
+    }
+
+    /// Whether the team shares a gain that `rival` does not.
+    pub fn is_maverick(&self, rival: &Rival) -> bool {
+        self.gains[0]
+            .0
+            .applied(rival)
+            .is_some_and(|(_, cost)| cost > rival.vague_cost)
+    }
+
+    /// The likeliest weights of `rival`.
+    pub fn weights(&self, rival: &Rival) -> Vector {
+        match self.gains[0].0.applied(rival) {
+            Some((weights, cost))
+                if cost < rival.vague_cost - MAVERICKS.ln()
+                    && weights.iter().all(|&weight| weight > 0.0) =>
+            {
+                weights
+            }
+            _ => rival.weights.clone(),
+        }
+    }
+
+    /// The probability of each of one agent's rivals.
+    pub fn probabilities(&self, rivals: &[Rival]) -> Vec<f64> {
+        let mut probabilities = vec![0.0; rivals.len()];
+        for &(gain, chance) in &self.gains {
+            let costs: Vec<f64> = rivals.iter().map(|rival| self.cost(gain, rival)).collect();
+            let total = either(costs.iter().copied());
+            for (probability, cost) in probabilities.iter_mut().zip(costs) {
+                *probability += chance * (total - cost).exp();
+            }
+        }
+        for (probability, rival) in probabilities.iter_mut().zip(rivals) {
+            *probability += self.strangers * (f64::from(rival.set.is_empty()) - *probability);
+        }
+        probabilities
+    }
+
+    /// The agents in any of `rivals` that has a real chance.
+    pub fn contenders(&self, rivals: &[Rival]) -> BTreeSet<usize> {
+        const CHANCE: f64 = 0.02;
+        let likely = rivals
+            .iter()
+            .zip(self.probabilities(rivals))
+            .filter(|(_, probability)| *probability > CHANCE);
+        likely
+            .flat_map(|(rival, _)| rival.set.iter().copied())
+            .collect()
+    }
+
+    /// The prior that the rivals of all agents, each best first, suggest.
+    pub fn learned(&self, rows: &[&[Rival]], agents: usize) -> Self {
+        let voters: Vec<&[Rival]> = rows
+            .iter()
+            .map(|rivals| &rivals[..rivals.len().min(VOTERS)])
+            .filter(|rivals| !rivals.is_empty())
+            .collect();
+        let weigh = |(gain, cost): (Gain, f64)| {
+            let of_agent = |rivals: &&[Rival]| {
+                either(
+                    rivals
+                        .iter()
+                        .map(|rival| self.cost(gain, rival))
+                        .collect::<Vector>()
+                        .iter()
+                        .copied(),
+                )
+            };
+            (gain, cost + voters.iter().map(of_agent).sum::<f64>())
+        };
+        let mut gains: Vec<(Gain, f64)> = hypotheses(&voters)
+            .into_par_iter()
+            .with_min_len(1 + 256 / (1 + voters.len()))
+            .map(weigh)
+            .collect();
+        gains.sort_by(|a, b| a.1.total_cmp(&b.1));
+        let least = gains[0].1;
+        gains.truncate(KEPT.0);
+        gains.retain(|each| each.1 <= least + KEPT.1);
+        let total = either(gains.iter().map(|each| each.1));
+        gains
+            .iter_mut()
+            .for_each(|each| each.1 = (total - each.1).exp());
+        let learned = Self {
+            set_costs: self.set_costs.clone(),
+            gains,
+            strangers: 0.0,
+        };
+
+        let (mut loners, mut followers, mut links, mut evidence) = (0.0, 0.0, 0.0, 0.0);
+        for rivals in rows {
+            for (rival, probability) in rivals.iter().zip(learned.probabilities(rivals)) {
+                links += probability * rival.set.len() as f64;
+                if rival.set.is_empty() {
+                    (loners, followers) = (loners + probability, followers + 1.0 - probability);
+                    evidence -= probability.max(f64::MIN_POSITIVE).ln();
+                }
+            }
+        }
+        let strangers = 1.0 / (1.0 + (evidence - TEAM_EVIDENCE * (followers + 1.0)).exp());
+        // The counts start from those of a team of four with the vague prior's habits.
+        let (loners, followers, links) = (loners + 1.0, followers + 3.0, links + 5.0);
+        Self {
+            set_costs: set_costs(
+                agents,
+                loners / (loners + followers),
+                1.0 - followers / links,
+            ),
+            strangers,
+            ..learned
+        }
+    }
+}
+
+/// A share `loners` follows nobody, and a follower takes one more neighbour with chance `another`.
+fn set_costs(agents: usize, loners: f64, another: f64) -> Vec<f64> {
+    let others = agents.saturating_sub(1);
+    let mut costs = vec![-loners.ln()];
+    let mut cost = -((1.0 - loners) * (1.0 - another) / (1.0 - another.powi(others as i32))).ln();
+    for size in 1..=others.min(super::moves::MOST_NEIGHBOURS) {
+        cost += ((others + 1 - size) as f64 / size as f64).ln();
+        costs.push(cost);
+        cost -= another.ln();
+    }
+    costs
+}
+
+/// The cells of a grid over `ln gain` that lie near the agents' estimates, with their prior costs.
+fn hypotheses(voters: &[&[Rival]]) -> Vec<(Gain, f64)> {
+    // Unrelated gains, and each spread under each of the two laws, start out equally likely.
+    let mut hypotheses = vec![(Gain::Unrelated, 0.0)];
+    for divided in [false, true] {
+        let followers = voters
+            .iter()
+            .filter_map(|rivals| rivals.iter().find(|rival| !rival.set.is_empty()));
+        let estimate = |rival: &Rival| {
+            (rival.weights.iter().sum::<f64>() / if divided { 1.0 } else { rival.set.len() as f64 })
+                .ln()
+        };
+        let mut estimates: Vec<f64> = followers.map(estimate).collect();
+        estimates.sort_by(f64::total_cmp);
+        let anchors = (0..ANCHORS)
+            .filter_map(|rank| estimates.get((2 * rank + 1) * estimates.len() / (2 * ANCHORS)));
+        for spread in SPREADS {
+            let cells: BTreeSet<i64> = anchors
+                .clone()
+                .map(|log| (log / spread).floor() as i64)
+                .flat_map(|cell| [cell, cell + 1])
+                .collect();
+            let shared = |cell: i64| Gain::Shared {
+                gain: (cell as f64 * spread).exp(),
+                spread,
+                divided,
+            };
+            hypotheses.extend(
+                cells
+                    .into_iter()
+                    .map(|cell| (shared(cell), (LOG_GAIN_RANGE / spread).ln())),
+            );
+        }
+    }
+    hypotheses
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_sets_share_all_the_probability() {
+        let sets_by_size = [1.0, 4.0, 6.0, 4.0, 1.0];
+        let total: f64 = set_costs(5, 0.2, 0.7)
+            .iter()
+            .zip(sets_by_size)
+            .map(|(cost, sets)| sets * (-cost).exp())
+            .sum();
+        approx::assert_abs_diff_eq!(total, 1.0, epsilon = 1e-12);
+    }
+}

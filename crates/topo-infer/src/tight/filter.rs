@@ -1,0 +1,194 @@
+//! A Kalman filter that predicts one agent from its law. Its innovations are the residuals.
+
+use std::ops::Range;
+
+use glam::{DMat3, DVec3};
+
+use super::{Model, Scene};
+use crate::law::{earlier, limited};
+
+/// The variance, in squared steps, of a move about which nothing is known.
+const IGNORANCE: f64 = 100.0;
+/// A lone innovation with more energy than this is a wild reading: 5.5 σ.
+const WILD: f64 = 30.0;
+/// It is lone if this many calm ones precede it. The next is believed, whatever it says.
+const CALM: usize = 3;
+
+/// What the filter did at one sample. Sensitivities repeat it.
+#[derive(Debug, Clone, Copy, Default)]
+pub(super) struct Update {
+    /// The share of the innovation taken into the position, and into the step.
+    pub gains: (f64, f64),
+    /// One over the innovation's deviation, or 0 where there is none.
+    pub scale: f64,
+    /// The filter starts afresh from this sample's reading.
+    pub restart: bool,
+}
+
+/// One pass of the filter over a range of samples.
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Pass {
+    pub range: Range<usize>,
+    /// The agent's position, given the readings so far.
+    pub path: Vec<DVec3>,
+    /// Of unit variance if the model is right, and zero where there is no equation.
+    pub innovations: Vec<DVec3>,
+    pub(super) updates: Vec<Update>,
+    /// The derivative of the speed limit at each sample, if there is one.
+    pub(super) cuts: Vec<Option<DMat3>>,
+    /// The number of innovations, times the axes.
+    pub count: f64,
+    /// The sum of their squares.
+    pub energy: f64,
+    /// Minus the log likelihood, less half the energy.
+    pub volume: f64,
+    /// The readings passed over as wild.
+    pub wild: Vec<usize>,
+}
+
+/// The covariance of position and step, which is the same on every axis.
+#[derive(Clone, Copy)]
+struct Doubt {
+    position: f64,
+    both: f64,
+    step: f64,
+}
+
+impl Pass {
+    pub fn new(scene: &Scene, agent: usize, model: &Model, range: Range<usize>) -> Self {
+        Self::switching(scene, agent, range, |_| model)
+    }
+
+    /// A pass in which the step from each sample obeys `model_at` that sample.
+    pub fn switching<'m>(
+        scene: &Scene,
+        agent: usize,
+        range: Range<usize>,
+        model_at: impl Fn(usize) -> &'m Model,
+    ) -> Self {
+        let (track, terms) = (&scene.recording.agents[agent].track, &scene.terms);
+        let (axes, carry, memory) = (scene.recording.axes() as f64, terms.carry(), terms.memory());
+        let mut pass = Self {
+            range: range.clone(),
+            path: Vec::with_capacity(range.len()),
+            innovations: vec![DVec3::ZERO; range.len()],
+            updates: vec![Update::default(); range.len()],
+            ..Self::default()
+        };
+        let (mut position, mut step) = (DVec3::ZERO, DVec3::ZERO);
+        let mut doubt = Doubt {
+            position: 0.0,
+            both: 0.0,
+            step: 0.0,
+        };
+        // The samples since the filter started, if it is running, and since the last surprise.
+        let (mut age, mut calm, mut false_starts) = (None, CALM, 0);
+        let mut determinant = 1.0;
+        let mut current = (std::ptr::null(), 0.0, 0.0);
+        for (at, t) in range.clone().enumerate() {
+            let model = model_at(t);
+            if !std::ptr::eq(model, current.0) {
+                current = (model, model.total(), terms.heard_age(model.total()));
+            }
+            let (_, total, heard) = current;
+            let reading = track.is_seen(t).then(|| track.points[t]);
+            if let (Some(reading), Some(since)) = (reading, age) {
+                let (miss, variance) = (reading - position, doubt.position + model.sensor);
+                let precision = 1.0 / variance;
+                let energy = miss.length_squared() * precision;
+                let false_start = energy > WILD && since == 1 && false_starts < 2;
+                if false_start || (energy > WILD && calm >= CALM) {
+                    // Right after a start there is no telling which of the two readings is wild.
+                    if false_start {
+                        (age, false_starts) = (None, false_starts + 1);
+                    }
+                    pass.wild.push(t);
+                    pass.volume += 0.5 * WILD;
+                } else {
+                    let gains = (doubt.position * precision, doubt.both * precision);
+                    (position, step) = (position + gains.0 * miss, step + gains.1 * miss);
+                    let step_doubt = (doubt.step - gains.1 * doubt.both).max(0.0);
+                    doubt = Doubt {
+                        position: gains.0 * model.sensor,
+                        both: gains.1 * model.sensor,
+                        step: step_doubt,
+                    };
+                    let scale = precision.sqrt();
+                    pass.updates[at] = Update {
+                        gains,
+                        scale,
+                        restart: false,
+                    };
+                    pass.innovations[at] = miss * scale;
+                    (pass.count, pass.energy, false_starts) =
+                        (pass.count + axes, pass.energy + energy, 0);
+                }
+                calm = if energy > WILD { 0 } else { calm + 1 };
+                determinant *= variance;
+                if !(1e-200..1e200).contains(&determinant) {
+                    pass.volume += 0.5 * axes * std::mem::replace(&mut determinant, 1.0).ln();
+                }
+            }
+            if age.is_none() || !track.is_known(t) {
+                (position, step) = (track.points[t], DVec3::ZERO);
+                doubt = Doubt {
+                    position: model.sensor,
+                    both: 0.0,
+                    step: IGNORANCE,
+                };
+                pass.updates[at].restart = true;
+                age = reading.map(|_| 0);
+            }
+            pass.path.push(position);
+
+            let own = earlier(&pass.path, at, terms.timing.own);
+            let mut command = scene.turned(model.offset, t) + scene.fed_forward(agent, t);
+            let mut disturbance = model.process;
+            for (&neighbour, &weight) in model.set.iter().zip(&model.weights) {
+                command += weight * (earlier(&scene.paths[neighbour], t, heard) - own);
+                disturbance += weight * weight * scene.interpolation_error(neighbour, t, heard);
+            }
+            let (command, cut) = limited(command, terms.limit);
+            if terms.limit.is_some() {
+                pass.cuts.push(cut);
+            }
+            if age.is_some_and(|age| age < memory) {
+                disturbance += IGNORANCE;
+            }
+            step = carry * step + (1.0 - carry) * command;
+            position += step;
+            let pull = if cut.is_some() {
+                0.0
+            } else {
+                (1.0 - carry) * total
+            };
+            doubt = doubt.advanced(pull, carry, model.force, disturbance);
+            age = age
+                .filter(|_| scene.is_known(&model.set, t))
+                .map(|age| age + 1);
+        }
+        pass.volume += 0.5 * axes * determinant.ln();
+        pass
+    }
+
+    /// Whether there is an innovation at this offset into the range.
+    pub fn has_equation(&self, at: usize) -> bool {
+        self.updates[at].scale > 0.0
+    }
+}
+
+impl Doubt {
+    /// After `step ← carry·step − pull·position + force` and `position ← position + step + noise`.
+    fn advanced(self, pull: f64, carry: f64, force: f64, noise: f64) -> Self {
+        let keep = 1.0 - pull;
+        let momentum = carry * carry * self.step + force;
+        Self {
+            position: keep * keep * self.position
+                + 2.0 * keep * carry * self.both
+                + momentum
+                + noise,
+            both: -keep * pull * self.position + (keep - pull) * carry * self.both + momentum,
+            step: pull * pull * self.position - 2.0 * pull * carry * self.both + momentum,
+        }
+    }
+}

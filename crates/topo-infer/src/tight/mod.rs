@@ -1,0 +1,221 @@
+//! The tight model: the law holds exactly, but for white noise in the motion and in the sensor.
+//!
+//! Where that is true it gives the likelihood itself, and so the sharpest honest probabilities.
+//! It works in the time domain, so it takes gaps and nonlinear terms as they come.
+
+mod design;
+mod filter;
+mod free;
+mod misfit;
+mod model;
+mod row;
+mod scene;
+
+use std::ops::Range;
+
+use glam::DVec3;
+
+pub(crate) use design::Design;
+pub(crate) use filter::Pass;
+pub(crate) use free::free_cost;
+pub(crate) use misfit::Misfit;
+pub(crate) use model::Model;
+pub(crate) use scene::Scene;
+
+use crate::loose::LEAST_EQUATIONS;
+use crate::recording::NOISE_FLOOR;
+use crate::rivals::{Effort, Likelihood, Prior, Rival, Set, search};
+use model::GAINS;
+use row::{Row, RowTerms};
+
+/// Polishing stops once a pass promises less than this many nats.
+const CONVERGED: f64 = 1.0;
+/// The extra discount on costs when all the noise is inherited. It is the least at which sure edges
+/// are as often right as they claim, in simulated teams that have already settled.
+const INHERITED_TEMPERATURE: f64 = 2.5;
+/// With no more candidates than this, screening them would save nothing.
+const SMALL_TEAM: usize = 11;
+/// How many of the best screened sets make up a shortlist, besides the support.
+const SHORTLISTED_SEEDS: usize = 8;
+const MOST_PASSES: usize = 6;
+const MOST_SEARCHES: usize = 4;
+const EFFORT: Effort = Effort {
+    expansions: 16,
+    most_fits: 24,
+    least_fits: 0,
+};
+
+/// A model fitted to one agent over one range.
+#[derive(Debug, Clone)]
+pub(crate) struct Fit {
+    pub model: Model,
+    /// Best first.
+    pub rivals: Vec<Rival>,
+    pub misfit: Misfit,
+    /// The agent's filtered path over the range.
+    pub path: Vec<DVec3>,
+}
+
+impl Fit {
+    /// Whether the law and two white noises account for everything.
+    pub fn is_exact(&self) -> bool {
+        /// White noise reaches this in about one pass of 100,000.
+        const SURPRISING: f64 = 12.0;
+        self.misfit.surprise < SURPRISING
+    }
+}
+
+/// The tight model of one agent over one range of samples.
+pub(crate) struct Tight<'a> {
+    pub scene: &'a Scene<'a>,
+    pub prior: &'a Prior,
+    pub agent: usize,
+    pub range: Range<usize>,
+}
+
+impl Tight<'_> {
+    /// Improves `model` by turns of polishing and of searching among the `shortlist`.
+    pub fn fit(&self, mut model: Model, shortlist: &[usize]) -> Option<Fit> {
+        let mut candidates: Vec<usize> = shortlist.iter().chain(&model.set).copied().collect();
+        candidates.sort_unstable();
+        candidates.dedup();
+        for searches in 1.. {
+            let (pass, _) = self.polish(&mut model)?;
+            let design = Design::new(self.scene, &model, &pass, candidates.clone());
+            let mut row = self.row(&design, &model, &pass)?;
+            let places: Set = model
+                .set
+                .iter()
+                .filter_map(|neighbour| candidates.binary_search(neighbour).ok())
+                .collect();
+            let variance = row.variance(&places, &model.weights);
+            let misfit = Misfit::of(&pass, design.axes, variance);
+            row.terms.temperature = self.temperature(&model);
+            row.terms.reference = row.cost(pass.energy);
+            let found = search(&row, self.prior, variance, &places, EFFORT)?;
+            let best = &found.rivals[0];
+            if best.set == places || searches == MOST_SEARCHES {
+                let rivals = found
+                    .rivals
+                    .into_iter()
+                    .map(|rival| rival.among(&candidates))
+                    .collect();
+                return Some(Fit {
+                    model,
+                    rivals,
+                    misfit,
+                    path: pass.path,
+                });
+            }
+            self.adopt(&mut model, &design, &row, best, 0.0);
+        }
+        None
+    }
+
+    /// Gauss-Newton on the weights, offset and noises, with the set fixed. Returns the last pass
+    /// and the set's score.
+    pub fn polish(&self, model: &mut Model) -> Option<(Pass, f64)> {
+        for passes in 1.. {
+            let pass = Pass::new(self.scene, self.agent, model, self.range.clone());
+            let design = Design::new(self.scene, model, &pass, model.set.to_vec());
+            let row = self.row(&design, model, &pass)?;
+            let (rival, _) = row.fit((0..model.set.len()).collect(), &model.weights, &1.0)?;
+            let weights = self.prior.weights(&rival);
+            let variance = row.variance(&rival.set, &weights);
+            let (change, by_gain) = row.gain_change(&rival.set, &weights);
+            let gain = model.steady_state(self.scene).0;
+            let allowed =
+                (gain + change).clamp((gain / 4.0).clamp(GAINS.0, GAINS.1), GAINS.1) - gain;
+            let by_gain = if change == 0.0 {
+                0.0
+            } else {
+                by_gain * (allowed / change).abs()
+            };
+            let by_weights = 0.5
+                * (pass.energy / variance - pass.count + (model.set.len() + design.axes) as f64);
+            // The noise level decides which readings count as wild, so it has to be about right too.
+            let settled = by_gain + by_weights < CONVERGED && (0.7..1.4).contains(&variance);
+            if settled || passes == MOST_PASSES {
+                return Some((pass, self.prior.score(&rival)));
+            }
+            self.adopt(model, &design, &row, &rival, allowed);
+        }
+        None
+    }
+
+    /// The model takes the neighbours' paths as true. Where their errors are most of the noise in
+    /// the agent's steps, they move costs by more than chance would, and costs are discounted.
+    pub fn temperature(&self, model: &Model) -> f64 {
+        let noises = model
+            .set
+            .iter()
+            .map(|&neighbour| self.scene.recording.agents[neighbour].noise);
+        let inherited: f64 = noises
+            .zip(&model.weights)
+            .map(|(noise, weight)| weight * weight * noise)
+            .sum();
+        1.0 + INHERITED_TEMPERATURE * (inherited / model.process).min(1.0)
+    }
+
+    /// The agents, out of the whole team, that might explain the agent better than `model`.
+    pub fn shortlist(&self, model: &Model) -> Vec<usize> {
+        let everyone: Vec<usize> = (0..self.scene.paths.len())
+            .filter(|&other| other != self.agent)
+            .collect();
+        if everyone.len() <= SMALL_TEAM {
+            return everyone;
+        }
+        let pass = Pass::new(self.scene, self.agent, model, self.range.clone());
+        let mut design = Design::new(self.scene, model, &pass, everyone.clone());
+        let mut regression = design.regression();
+        let support = regression.support();
+        let mut places = support.set.to_vec();
+        let seeds = regression.seeds(support, |size| self.prior.set_cost(size));
+        places.extend(
+            seeds
+                .into_iter()
+                .take(SHORTLISTED_SEEDS)
+                .flat_map(|seed| seed.0),
+        );
+        places.into_iter().map(|place| everyone[place]).collect()
+    }
+
+    /// Moves `model` to `rival`, and its filter's gain by `gain_change`.
+    fn adopt(
+        &self,
+        model: &mut Model,
+        design: &Design,
+        row: &Row,
+        rival: &Rival,
+        gain_change: f64,
+    ) {
+        let (gain, variance) = model.steady_state(self.scene);
+        model.weights = self.prior.weights(rival);
+        model.set = rival
+            .set
+            .iter()
+            .map(|&place| design.candidates[place])
+            .collect();
+        model.offset = row.offset(&rival.set, &model.weights);
+        model.set_noises(
+            self.scene,
+            gain + gain_change,
+            variance * row.variance(&rival.set, &model.weights),
+        );
+    }
+
+    fn row<'d>(&self, design: &'d Design, model: &Model, pass: &Pass) -> Option<Row<'d>> {
+        if pass.count < (LEAST_EQUATIONS * design.axes) as f64 {
+            return None;
+        }
+        let terms = RowTerms {
+            count: pass.count,
+            volume: pass.volume,
+            least_variance: NOISE_FLOOR / model.steady_state(self.scene).1,
+            drift: self.scene.recording.agents[self.agent].motion,
+            temperature: 1.0,
+            reference: 0.0,
+        };
+        Row::new(design, &design.gram(0..pass.range.len()), terms)
+    }
+}

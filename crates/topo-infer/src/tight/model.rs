@@ -1,0 +1,121 @@
+//! The parameters of the tight model.
+
+use std::ops::Range;
+
+use glam::DVec3;
+
+use super::Scene;
+use crate::law::earlier;
+use crate::numeric::Vector;
+use crate::recording::NOISE_FLOOR;
+use crate::rivals::Set;
+
+/// The filter's steady gain stays in this range, so that both noises stay positive.
+pub(super) const GAINS: (f64, f64) = (0.01, 0.9999);
+/// The gain before anything is known: enough to track an agent under a wrong law.
+const FIRST_GAIN: f64 = 0.3;
+
+/// One agent's law and noises, per sample and in typical steps.
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Model {
+    pub set: Set,
+    pub weights: Vector,
+    pub offset: DVec3,
+    /// The variance of the sensor's noise.
+    pub sensor: f64,
+    /// The variance of the noise in each step.
+    pub process: f64,
+    /// The variance of noise that inertia carries on into later steps.
+    pub force: f64,
+}
+
+/// What is left of an agent's steps once its neighbours' pull is taken out.
+pub(crate) struct Balance {
+    /// The mean.
+    pub offset: DVec3,
+    /// The variance about it, per axis.
+    pub variance: f64,
+    /// The mean square of the steps themselves, per axis.
+    pub motion: f64,
+}
+
+impl Model {
+    /// A first model with these weights. Its offset balances the mean step.
+    pub fn rough(
+        scene: &Scene,
+        agent: usize,
+        range: Range<usize>,
+        set: Set,
+        weights: Vector,
+    ) -> Self {
+        let mut model = Self {
+            set,
+            weights,
+            ..Self::default()
+        };
+        let balance = model.balance(scene, agent, range);
+        model.offset = balance.offset;
+        model.set_noises(
+            scene,
+            FIRST_GAIN,
+            balance.variance.max(scene.recording.agents[agent].noise),
+        );
+        model
+    }
+
+    /// Sets the steps along the agent's estimated path against the commands of this model.
+    pub fn balance(&self, scene: &Scene, agent: usize, range: Range<usize>) -> Balance {
+        let Self { set, weights, .. } = self;
+        let (path, heard) = (&scene.paths[agent], scene.terms.heard_age(self.total()));
+        let (mut count, mut sum, mut energy, mut motion) = (0.0, DVec3::ZERO, 0.0, 0.0);
+        for t in (range.start..range.end - 1)
+            .filter(|&t| scene.recording.has_step(agent, t) && scene.is_known(set, t))
+        {
+            let own = earlier(path, t, scene.terms.timing.own);
+            let pull: DVec3 = set
+                .iter()
+                .zip(weights)
+                .map(|(&neighbour, &weight)| {
+                    weight * (earlier(&scene.paths[neighbour], t, heard) - own)
+                })
+                .sum();
+            let rest = scene.unturned(
+                path[t + 1] - path[t] - pull - scene.fed_forward(agent, t),
+                t,
+            );
+            (count, sum, energy) = (count + 1.0, sum + rest, energy + rest.length_squared());
+            motion += path[t + 1].distance_squared(path[t]);
+        }
+        let count = f64::max(count, 1.0);
+        let offset = sum / count;
+        let unexplained = (energy / count - offset.length_squared()).max(0.0);
+        Balance {
+            offset,
+            variance: unexplained / scene.recording.axes() as f64,
+            motion: motion / (count * scene.recording.axes() as f64),
+        }
+    }
+
+    pub fn total(&self) -> f64 {
+        self.weights.iter().sum()
+    }
+
+    /// The share of a position error that survives a step.
+    fn keep(&self, scene: &Scene) -> f64 {
+        (1.0 - (1.0 - scene.terms.carry()) * self.total()).clamp(0.0, 1.0)
+    }
+
+    /// The steady gain and innovation variance of the filter, inertia aside.
+    pub fn steady_state(&self, scene: &Scene) -> (f64, f64) {
+        let middle = self.process - self.sensor * (1.0 - self.keep(scene).powi(2));
+        let doubt = 0.5 * (middle + (middle * middle + 4.0 * self.process * self.sensor).sqrt());
+        (doubt / (doubt + self.sensor), doubt + self.sensor)
+    }
+
+    /// The inverse of [`Self::steady_state`].
+    pub fn set_noises(&mut self, scene: &Scene, gain: f64, variance: f64) {
+        let (gain, variance) = (gain.clamp(GAINS.0, GAINS.1), variance.max(NOISE_FLOOR));
+        self.sensor = variance * (1.0 - gain);
+        self.process = variance * gain * (1.0 - self.keep(scene).powi(2) * (1.0 - gain));
+    }
+}

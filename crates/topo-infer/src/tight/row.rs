@@ -1,0 +1,216 @@
+//! Prices neighbour sets from the linearised filter, with the offset and the noise level free.
+
+use faer::Mat;
+use glam::DVec3;
+
+use super::design::Design;
+use crate::numeric::{Cholesky, Square, Vector, dot, either};
+use crate::rivals::{Bowl, Likelihood, Regression, Rival, Set};
+
+/// A share of each diagonal entry that keeps collinear columns solvable.
+const RIDGE: f64 = 1e-13;
+
+pub(super) struct Row<'a> {
+    design: &'a Design,
+    /// The Gram matrix of all columns, less what the offset explains.
+    gram: Square,
+    /// The factor of the offset's own Gram matrix.
+    offsets: Cholesky,
+    /// The offset that best explains each column.
+    explained: Vec<DVec3>,
+    pub terms: RowTerms,
+}
+
+/// What a row needs besides its Gram matrix.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct RowTerms {
+    pub count: f64,
+    pub volume: f64,
+    /// The least variance of the scaled innovations that is believed.
+    pub least_variance: f64,
+    /// The variance of the drift of an agent that follows nobody.
+    pub drift: f64,
+    /// Costs are drawn towards `reference` by this factor.
+    pub temperature: f64,
+    pub reference: f64,
+}
+
+impl<'a> Row<'a> {
+    pub fn new(design: &'a Design, gram: &Mat<f64>, terms: RowTerms) -> Option<Self> {
+        let (first, axes) = (design.candidates.len(), design.axes);
+        let cell = |row: usize, column: usize| gram[(row, column)];
+        let ridge = RIDGE
+            * (0..axes)
+                .map(|axis| cell(first + axis, first + axis))
+                .sum::<f64>();
+        let offsets = Square::symmetric(axes, |row, column| {
+            cell(first + row, first + column) + ridge * f64::from(row == column)
+        })
+        .factor()?;
+        let shared = |column: usize| {
+            DVec3::from_array(std::array::from_fn(|axis| {
+                if axis < axes {
+                    cell(first + axis, column)
+                } else {
+                    0.0
+                }
+            }))
+        };
+        let solve = |column: usize| {
+            let mut offset = shared(column);
+            offsets.solve(&mut offset.as_mut()[..axes]);
+            offset
+        };
+        let explained: Vec<DVec3> = (0..design.width()).map(solve).collect();
+        let gram = Square::symmetric(design.width(), |row, column| {
+            cell(row, column) * (1.0 + RIDGE * f64::from(row == column))
+                - explained[row].dot(shared(column))
+        });
+        Some(Self {
+            design,
+            gram,
+            offsets,
+            explained,
+            terms,
+        })
+    }
+
+    fn target(&self) -> usize {
+        self.design.width() - 1
+    }
+
+    pub fn offset(&self, places: &[usize], weights: &[f64]) -> DVec3 {
+        self.explained[self.target()]
+            - places
+                .iter()
+                .zip(weights)
+                .map(|(&place, &weight)| weight * self.explained[place])
+                .sum::<DVec3>()
+    }
+
+    /// The variance of the scaled innovations that these weights leave.
+    pub fn variance(&self, places: &[usize], weights: &[f64]) -> f64 {
+        let with = |row: usize| {
+            places
+                .iter()
+                .zip(weights)
+                .map(|(&place, weight)| weight * self.gram.row(row)[place])
+                .sum::<f64>()
+        };
+        let target = self.target();
+        let energy = self.gram.row(target)[target] - 2.0 * with(target)
+            + places
+                .iter()
+                .zip(weights)
+                .map(|(&place, weight)| weight * with(place))
+                .sum::<f64>();
+        let freedom = self.terms.count - (places.len() + self.design.axes) as f64;
+        (energy / freedom.max(1.0)).max(self.terms.least_variance)
+    }
+
+    /// Minus the log likelihood of innovations with this energy, at their likeliest variance.
+    pub fn cost(&self, energy: f64) -> f64 {
+        let variance = (energy / self.terms.count).max(self.terms.least_variance);
+        self.terms.volume + 0.5 * (self.terms.count * variance.ln() + energy / variance)
+    }
+
+    /// The Gauss-Newton change of the filter's gain, and the nats that it would gain.
+    pub fn gain_change(&self, places: &[usize], weights: &[f64]) -> (f64, f64) {
+        let products = self.gram.row(self.target() - 1);
+        let pull = products[self.target()]
+            - places
+                .iter()
+                .zip(weights)
+                .map(|(&place, weight)| weight * products[place])
+                .sum::<f64>();
+        let energy = products[self.target() - 1];
+        if energy > 0.0 {
+            (
+                pull / energy,
+                0.5 * pull * pull / (energy * self.variance(places, weights)),
+            )
+        } else {
+            (0.0, 0.0)
+        }
+    }
+
+    /// What it costs to need this offset. A follower's is about as large as the pull it balances;
+    /// left free, it would let strangers on similar courses pass as a team.
+    fn offset_cost(&self, rival: &Rival, variance: f64) -> f64 {
+        let axes = self.design.axes as f64;
+        let resolution = 0.5 * variance.ln() - self.offsets.half_log_determinant() / axes;
+        let pull: f64 = rival
+            .set
+            .iter()
+            .zip(&rival.weights)
+            .map(|(&place, weight)| weight * self.design.distances[place])
+            .sum();
+        let energy = self.offset(&rival.set, &rival.weights).length_squared();
+        let cost = |expected: f64| {
+            let spread = (2.0 * resolution).exp() + expected / axes;
+            axes * (0.5 * spread.ln() - resolution) + 0.5 * energy / spread
+        };
+        if !rival.set.is_empty() {
+            return cost(pull * pull);
+        }
+        // An agent on its own may drift at full speed, a little, or not at all.
+        let drifts = [1.0, 0.1, 0.0].map(|share| cost(share * self.terms.drift));
+        either(drifts.into_iter()) + (drifts.len() as f64).ln()
+    }
+}
+
+impl Likelihood for Row<'_> {
+    /// The variance of the scaled innovations.
+    type Noise = f64;
+
+    fn fit(&self, set: Set, start: &[f64], _: &f64) -> Option<(Rival, f64)> {
+        let RowTerms {
+            count,
+            temperature,
+            reference,
+            ..
+        } = self.terms;
+        let gram = Square::symmetric(set.len(), |row, column| {
+            self.gram.row(set[row])[set[column]]
+        });
+        let cross: Vector = set
+            .iter()
+            .map(|&place| self.gram.row(self.target())[place])
+            .collect();
+        let mut anchor = cross.clone();
+        gram.clone().factor()?.solve(&mut anchor);
+        let energy = (self.gram.row(self.target())[self.target()] - dot(&anchor, &cross)).max(0.0);
+        let variance = (energy / count).max(self.terms.least_variance);
+        let bowl = Bowl {
+            cost: reference + (self.cost(energy) - reference) / temperature,
+            slope: Vector::from_elem(0.0, set.len()),
+            curvature: Square::symmetric(set.len(), |row, column| {
+                gram.row(row)[column] / (variance * temperature)
+            }),
+            anchor,
+        };
+        let rival = Rival::new(set, bowl, start)?;
+        let cost = self.offset_cost(&rival, variance * temperature);
+        Some((rival.charged(cost), variance))
+    }
+
+    fn regression(&self, variance: &f64) -> Regression<'_> {
+        let (size, scale) = (
+            self.design.candidates.len(),
+            1.0 / (variance * self.terms.temperature),
+        );
+        let row = move |row: usize| {
+            self.gram.row(row)[..size]
+                .iter()
+                .map(|product| scale * product)
+                .collect()
+        };
+        Regression::new(
+            row(self.target()),
+            (0..size)
+                .map(|place| scale * self.gram.row(place)[place])
+                .collect(),
+            row,
+        )
+    }
+}
