@@ -1,7 +1,9 @@
 //! Who follows whom in a group of robots or vehicles, from observed positions alone.
 
 mod analysis;
+mod plot;
 mod read;
+mod reproduce;
 mod scenario;
 
 pub use analysis::{
@@ -9,6 +11,8 @@ pub use analysis::{
 };
 pub use formation_sim::{Alignment, Trajectory};
 pub use malicious_detect::Role;
+pub use plot::{Figure, PlotError};
 pub use read::{Account, ReadCause, ReadError, Reader, Recording, read, write_table};
+pub use reproduce::{LiuExperiment, LiuReport, LiuRow, ReproduceError, Spread};
 pub use scenario::{Scenario, Simulation};
-pub use topo_infer::{Extraction, L2Ls};
+pub use topo_infer::{Dwls, Extraction, L2Ls};

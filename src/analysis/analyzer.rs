@@ -1,5 +1,5 @@
 use formation_sim::Trajectory;
-use topo_infer::L2Ls;
+use topo_infer::{Dwls, L2Ls};
 
 use super::answer::Analysis;
 use super::error::AnalysisError;
@@ -15,6 +15,8 @@ pub enum Method {
     Auto,
     /// Algorithm 1 of Liu et al., for a fixed graph.
     L2Ls(L2Ls),
+    /// Algorithm 2 of Liu et al., for a graph that switches.
+    Dwls(Dwls),
 }
 
 /// Says who follows whom, when that changes, and who does not obey, with the default settings.
@@ -68,6 +70,7 @@ impl Analyzer {
         Ok(match &self.method {
             Method::Auto => auto::analyze(trajectory, &leaders)?,
             Method::L2Ls(method) => liu::l2ls(method, trajectory, &leaders)?,
+            Method::Dwls(method) => liu::dwls(method, trajectory, &leaders)?,
         })
     }
 

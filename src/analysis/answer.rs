@@ -23,6 +23,9 @@ pub struct Analysis {
     pub agents: Vec<Agent>,
     /// The graphs, in order of time. They cover the recording, and neighbours differ in an edge.
     pub segments: Vec<Segment>,
+    /// From DWLS alone: its slices as it found them, with gaps between.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub slices: Option<Vec<Segment>>,
 }
 
 /// The recording behind an [`Analysis`].
@@ -36,6 +39,9 @@ pub struct Input {
     /// How the recording was read, if it came from a [`Reader`](crate::Reader).
     #[serde(skip_serializing_if = "Option::is_none")]
     pub account: Option<Account>,
+    /// From the methods of Liu et al.: the steps that they left out for a missing reading.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub rows_left_out: Option<usize>,
 }
 
 /// The verdict on one agent.
@@ -95,9 +101,11 @@ impl Analysis {
                 samples: trajectory.samples(),
                 period: trajectory.period(),
                 account: None,
+                rows_left_out: None,
             },
             agents,
             segments,
+            slices: None,
         }
     }
 

@@ -1,6 +1,7 @@
 //! The command line, run as a user runs it.
 
 mod analyze;
+mod liu;
 mod simulate;
 
 use std::process::{Command, Output};

@@ -17,4 +17,4 @@ mod tight;
 pub use error::Error;
 pub use estimator::infer;
 pub use inference::{AgentFit, Inference, Neighbours, Quality, Segment, Spell};
-pub use liu::{Extraction, L2Ls, L2LsFit};
+pub use liu::{Dwls, DwlsFit, Extraction, L2Ls, L2LsFit, Slice, Slices, TimeSlicing};

@@ -8,6 +8,7 @@ use swarmscope::{Analysis, AnalysisError, Analyzer};
 
 use crate::failure::{Failure, Outcome};
 use crate::input::{ReadOptions, shown};
+use crate::method::MethodOptions;
 use crate::output::{json, print, tell};
 
 #[derive(clap::Args)]
@@ -21,6 +22,8 @@ pub struct Arguments {
     #[arg(long, value_name = "NAME")]
     leader: Vec<String>,
     #[command(flatten)]
+    method: MethodOptions,
+    #[command(flatten)]
     reading: ReadOptions,
 }
 
@@ -29,7 +32,8 @@ impl Arguments {
         let analyzer = self
             .leader
             .iter()
-            .fold(Analyzer::default(), Analyzer::leader);
+            .fold(Analyzer::default(), Analyzer::leader)
+            .method(self.method.method()?);
         let recording = self.reading.read(&self.file)?;
         tell(&recording.account);
         let analysis = analyzer
@@ -40,6 +44,14 @@ impl Arguments {
                 }
                 _ => Failure::in_file(shown(&self.file), error),
             })?;
+        if let Some(steps @ 1..) = analysis.input.rows_left_out {
+            tell(format_args!(
+                "Steps left out for a missing reading: {steps}."
+            ));
+        }
+        if analysis.slices.as_ref().is_some_and(Vec::is_empty) {
+            tell("No slice lasts for a whole window: raise --beta or shorten --window.");
+        }
         print(|output| {
             if self.json {
                 json(&analysis, output)

@@ -3,7 +3,9 @@
 mod analyze;
 mod failure;
 mod input;
+mod method;
 mod output;
+mod reproduce;
 mod simulate;
 
 use std::process::ExitCode;
@@ -18,12 +20,16 @@ enum Command {
     Analyze(analyze::Arguments),
     /// Write a seeded recording, and its truth beside it
     Simulate(simulate::Arguments),
+    /// Repeat a paper's experiments, and write its tables and figures
+    #[command(subcommand)]
+    Reproduce(reproduce::Paper),
 }
 
 fn main() -> ExitCode {
     let outcome = match Command::parse() {
         Command::Analyze(arguments) => arguments.run(),
         Command::Simulate(arguments) => arguments.run(),
+        Command::Reproduce(paper) => paper.run(),
     };
     outcome.unwrap_or_else(failure::Failure::report)
 }

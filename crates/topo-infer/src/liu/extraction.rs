@@ -1,7 +1,12 @@
 //! From an estimated Perron matrix to a graph.
 
 use formation_sim::Topology;
-use ndarray::{Array2, ArrayView2};
+use linfa::DatasetBase;
+use linfa::traits::Fit;
+use linfa_clustering::KMeans;
+use ndarray::{Array1, Array2, ArrayView2, Axis};
+use rand::SeedableRng;
+use rand_chacha::ChaCha8Rng;
 use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, require};
@@ -14,6 +19,12 @@ pub enum Extraction {
     /// found by sorting, so no seed is needed.
     #[default]
     TwoMeans,
+    /// The same, as linfa's k-means finds it from ten random starts. It is slower, and can stop
+    /// at a local optimum.
+    KMeans {
+        /// The same seed gives the same starts.
+        seed: u64,
+    },
     /// The entries of at least this τ (equation 11).
     Threshold(f64),
 }
@@ -34,6 +45,7 @@ impl Extraction {
         };
         let least = match self {
             Self::TwoMeans => best_split(entries()),
+            Self::KMeans { seed } => lloyd_split(entries(), seed)?,
             Self::Threshold(tau) => tau,
         };
         let weights = Array2::from_shape_fn(perron.dim(), |(i, j)| {
@@ -65,4 +77,21 @@ fn best_split(mut values: Vec<f64>) -> f64 {
         }
     }
     least
+}
+
+/// The boundary between the clusters, or infinity if all values are equal.
+fn lloyd_split(values: Vec<f64>, seed: u64) -> Result<f64, Error> {
+    let values = Array1::from(values);
+    let deviation = values.std(0.0);
+    if !deviation.is_finite() {
+        return Err(Error::Overflow);
+    }
+    if deviation == 0.0 || values.iter().all(|&value| value == values[0]) {
+        return Ok(f64::INFINITY);
+    }
+    // linfa's tolerance is absolute, so it is given values of unit spread.
+    let points = DatasetBase::from((values / deviation).insert_axis(Axis(1)));
+    let settings = KMeans::params_with_rng(2, ChaCha8Rng::seed_from_u64(seed));
+    let clusters = settings.fit(&points).map_err(|_| Error::Overflow)?;
+    Ok(deviation * clusters.centroids().sum() / 2.0)
 }

@@ -2,14 +2,19 @@
 
 use std::ops::Range;
 
+use faer::{MatMut, MatRef, unzip, zip};
 use formation_sim::{Topology, Trajectory};
 use ndarray::{Array2, ArrayView2};
+use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::extraction::Extraction;
 use super::ridge::Ridge;
 use super::steps::Steps;
 use crate::error::{Error, require};
+
+/// The steps × agents² that take about as long as waking a thread.
+pub(super) const WORTH_A_THREAD: usize = 500_000;
 
 /// The l2-LS method for a fixed graph: a ridge regression of each position on the team's
 /// positions one sample earlier.
@@ -122,13 +127,23 @@ impl L2Ls {
         }
     }
 
-    /// The weight of one axis in the blend (Algorithm 1, line 4).
-    pub(super) fn share(&self, axis: usize, axes: usize) -> f64 {
-        match (axis, axes) {
+    /// Adds one axis's share of its transposed Perron matrix to a blend (Algorithm 1, line 4).
+    pub(super) fn blend(
+        &self,
+        perron: &mut Array2<f64>,
+        slopes: MatRef<f64>,
+        axis: usize,
+        axes: usize,
+    ) {
+        let share = match (axis, axes) {
             (0, 2) => self.alpha,
             (_, 2) => 1.0 - self.alpha,
             _ => 1.0 / axes as f64,
-        }
+        };
+        let agents = perron.nrows();
+        let entries = perron.as_slice_mut().expect("a new array is contiguous");
+        let transposed = MatMut::from_column_major_slice_mut(entries, agents, agents);
+        zip!(transposed, slopes).for_each(|unzip!(sum, entry)| *sum += share * entry);
     }
 
     pub(super) fn fit_steps(&self, steps: &Steps, range: Range<usize>) -> Result<L2LsFit, Error> {
@@ -140,15 +155,15 @@ impl L2Ls {
             });
         }
         let fit_axis = |axis| Ridge::fit(steps, rows, axis, self.lambda);
-        let ridges: Vec<_> = (0..axes).map(fit_axis).collect::<Result<_, _>>()?;
+        let ridges: Result<Vec<_>, _> = if rows.len() * agents * agents < WORTH_A_THREAD {
+            (0..axes).map(fit_axis).collect()
+        } else {
+            (0..axes).into_par_iter().map(fit_axis).collect()
+        };
+        let ridges = ridges?;
         let mut perron = Array2::zeros((agents, agents));
         for (axis, ridge) in ridges.iter().enumerate() {
-            for (agent, mut row) in perron.outer_iter_mut().enumerate() {
-                row.scaled_add(
-                    self.share(axis, axes),
-                    &ndarray::aview1(ridge.slopes.col_as_slice(agent)),
-                );
-            }
+            self.blend(&mut perron, ridge.slopes.as_ref(), axis, axes);
         }
         Ok(L2LsFit {
             topology: self.extraction.graph(perron.view(), steps.period)?,

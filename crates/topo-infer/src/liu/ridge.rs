@@ -7,14 +7,16 @@
 
 use faer::linalg::matmul::matmul;
 use faer::linalg::matmul::triangular::{self, BlockStructure};
-use faer::{Accum, Col, Mat, Par, Scale};
+use faer::{Accum, Col, Mat, MatRef, Par, Scale};
 
 use super::steps::Steps;
 use crate::error::Error;
-use crate::solver::solve_normal;
+use crate::solver::{least_squares, solve_normal};
 
 /// Steps gathered for one matrix product: enough to run at full speed, few enough for the cache.
 const BLOCK: usize = 256;
+/// Sums of squares of coordinates beyond this overflow.
+const LARGEST: f64 = 1e150;
 
 /// The estimate on one axis.
 pub(super) struct Ridge {
@@ -36,14 +38,18 @@ impl Centred {
     pub fn new(steps: &Steps, rows: &[usize], axis: usize, lambda: f64) -> Self {
         let agents = steps.agents;
         let mean = |lead: usize| {
+            // Summed from the first position, so that an agent at rest is centred to exactly 0.
+            let first: Vec<_> = steps.coordinates(rows[0] + lead, axis).collect();
             let mut sums = vec![0.0; agents];
             for row in rows {
-                let coordinates = steps.coordinates(row + lead, axis);
+                let moves = steps.coordinates(row + lead, axis).zip(&first);
                 sums.iter_mut()
-                    .zip(coordinates)
-                    .for_each(|(sum, x)| *sum += x);
+                    .zip(moves)
+                    .for_each(|(sum, (x, first))| *sum += x - first);
             }
-            Col::from_fn(agents, |agent| sums[agent] / rows.len() as f64)
+            Col::from_fn(agents, |agent| {
+                first[agent] + sums[agent] / rows.len() as f64
+            })
         };
         let (mean_before, mean_after) = (mean(0), mean(1));
         let mut gram = Mat::from_fn(agents, agents, |i, j| if i == j { lambda } else { 0.0 });
@@ -60,7 +66,7 @@ impl Centred {
             let values = [centred(0, &mean_before), centred(1, &mean_after)];
             let [before, after] = values
                 .each_ref()
-                .map(|values| faer::MatRef::from_column_major_slice(values, agents, block.len()));
+                .map(|values| MatRef::from_column_major_slice(values, agents, block.len()));
             let full = BlockStructure::Rectangular;
             triangular::matmul(
                 &mut gram,
@@ -91,18 +97,27 @@ impl Centred {
     }
 
     /// The slopes under a free intercept, and the inverse of the Gram matrix times `more`.
-    pub fn solve(&self, more: faer::MatRef<f64>) -> Option<Mat<f64>> {
+    pub fn solve(&self, more: MatRef<f64>) -> Option<Mat<f64>> {
         solve_normal(self.gram.as_ref(), faer::concat![[self.cross, more]])
     }
 }
 
 impl Ridge {
+    /// Fits these steps, of which there are more than agents.
     pub fn fit(steps: &Steps, rows: &[usize], axis: usize, lambda: f64) -> Result<Self, Error> {
+        Self::by_normal_equations(steps, rows, axis, lambda)
+            .map_or_else(|| Self::by_qr(steps, rows, axis, lambda), Ok)
+    }
+
+    fn by_normal_equations(
+        steps: &Steps,
+        rows: &[usize],
+        axis: usize,
+        lambda: f64,
+    ) -> Option<Self> {
         let centred = Centred::new(steps, rows, axis, lambda);
         let mean = &centred.mean_before;
-        let solved = centred
-            .solve(mean.as_mat())
-            .ok_or(Error::Singular { lambda })?;
+        let solved = centred.solve(mean.as_mat())?;
         let (free, gain) = (solved.subcols(0, steps.agents), solved.col(steps.agents));
         let free_bias = &centred.mean_after - free.transpose() * mean;
         let leverage = 1.0 / rows.len() as f64 + mean.transpose() * gain;
@@ -116,10 +131,41 @@ impl Ridge {
             lambda,
             Par::Seq,
         );
-        if slopes.is_all_finite() && bias.is_all_finite() {
-            Ok(Self { slopes, bias })
-        } else {
-            Err(Error::Overflow)
+        (leverage.is_finite() && slopes.is_all_finite()).then_some(Self { slopes, bias })
+    }
+
+    /// For positions so nearly collinear that their squares cannot tell them apart: the raw
+    /// regression, with a row of `√λ` for each coefficient.
+    fn by_qr(steps: &Steps, rows: &[usize], axis: usize, lambda: f64) -> Result<Self, Error> {
+        let agents = steps.agents;
+        let mut design = Mat::zeros(rows.len() + agents + 1, agents + 1);
+        let mut right = Mat::zeros(design.nrows(), agents);
+        for (row, &step) in rows.iter().enumerate() {
+            let before = std::iter::once(1.0).chain(steps.coordinates(step, axis));
+            design
+                .row_mut(row)
+                .iter_mut()
+                .zip(before)
+                .for_each(|(to, x)| *to = x);
+            let after = steps.coordinates(step + 1, axis);
+            right
+                .row_mut(row)
+                .iter_mut()
+                .zip(after)
+                .for_each(|(to, x)| *to = x);
         }
+        if design.norm_max().max(right.norm_max()) > LARGEST {
+            return Err(Error::Overflow);
+        }
+        design
+            .subrows_mut(rows.len(), agents + 1)
+            .diagonal_mut()
+            .fill(lambda.sqrt());
+        let solved =
+            least_squares(design.as_ref(), right.as_ref()).ok_or(Error::Singular { lambda })?;
+        Ok(Self {
+            slopes: solved.subrows(1, agents).to_owned(),
+            bias: solved.row(0).transpose().to_owned(),
+        })
     }
 }

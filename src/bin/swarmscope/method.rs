@@ -1,0 +1,115 @@
+//! `--method`, and the parameters of the methods of Liu et al.
+
+use metrics::Pairs;
+use swarmscope::{Dwls, Extraction, L2Ls, Method};
+
+use crate::failure::Failure;
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+enum Name {
+    /// The default estimator, which has nothing to tune
+    Auto,
+    /// Ridge regression for a fixed graph (Liu et al., Algorithm 1)
+    L2ls,
+    /// The same on a sliding window, for a graph that switches (Algorithm 2)
+    Dwls,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Method", allow_negative_numbers = true)]
+pub struct MethodOptions {
+    /// How the graph is inferred
+    #[arg(long, value_enum, default_value = "auto")]
+    method: Name,
+    /// l2ls, dwls: the ridge penalty [default: 0.01]
+    #[arg(long)]
+    lambda: Option<f64>,
+    /// l2ls, dwls: the share of the first axis in a plane [default: 0.5]
+    #[arg(long)]
+    alpha: Option<f64>,
+    /// l2ls, dwls: take Perron entries of at least this as edges, in place of k-means
+    #[arg(long)]
+    tau: Option<f64>,
+    /// l2ls, dwls: run k-means from seeded random starts, in place of its exact optimum
+    #[arg(long, value_name = "SEED", conflicts_with = "tau")]
+    kmeans_seed: Option<u64>,
+    /// dwls: the window's length, in steps [default: 30]
+    #[arg(long, value_name = "L")]
+    window: Option<usize>,
+    /// dwls: the distance that marks a switch [default: derived from the distance curve]
+    #[arg(long)]
+    beta: Option<f64>,
+    /// dwls: measure distance above the diagonal only, as equation 18 is printed
+    #[arg(long)]
+    upper_pairs: bool,
+    /// dwls: exactly as printed, which is --beta 0.5 --upper-pairs
+    #[arg(long)]
+    as_printed: bool,
+}
+
+impl MethodOptions {
+    pub fn method(&self) -> Result<Method, Failure> {
+        self.refuse_idle_options()?;
+        Ok(match self.method {
+            Name::Auto => Method::Auto,
+            Name::L2ls => Method::L2Ls(self.l2ls()),
+            Name::Dwls => Method::Dwls(self.dwls()),
+        })
+    }
+
+    /// An option that the method would ignore is a mistake.
+    fn refuse_idle_options(&self) -> Result<(), Failure> {
+        let sliding = self.method == Name::Dwls;
+        let regressing = sliding || self.method == Name::L2ls;
+        let (both, dwls) = ((regressing, "l2ls or dwls"), (sliding, "dwls"));
+        let options = [
+            ("lambda", self.lambda.is_some(), both),
+            ("alpha", self.alpha.is_some(), both),
+            ("tau", self.tau.is_some(), both),
+            ("kmeans-seed", self.kmeans_seed.is_some(), both),
+            ("window", self.window.is_some(), dwls),
+            ("beta", self.beta.is_some(), dwls),
+            ("upper-pairs", self.upper_pairs, dwls),
+            ("as-printed", self.as_printed, dwls),
+        ];
+        match options
+            .into_iter()
+            .find(|&(_, given, (used, _))| given && !used)
+        {
+            Some((option, _, (_, methods))) => Err(Failure::usage(format_args!(
+                "--{option} needs --method {methods}"
+            ))),
+            None => Ok(()),
+        }
+    }
+
+    fn l2ls(&self) -> L2Ls {
+        let seeded = self.kmeans_seed.map(|seed| Extraction::KMeans { seed });
+        L2Ls::default()
+            .lambda(self.lambda.unwrap_or(L2Ls::LAMBDA))
+            .alpha(self.alpha.unwrap_or(L2Ls::ALPHA))
+            .extraction(
+                self.tau
+                    .map(Extraction::Threshold)
+                    .or(seeded)
+                    .unwrap_or_default(),
+            )
+    }
+
+    fn dwls(&self) -> Dwls {
+        let preset = if self.as_printed {
+            Dwls::as_printed()
+        } else {
+            Dwls::default()
+        };
+        let dwls = preset
+            .regression(self.l2ls())
+            .window(self.window.unwrap_or(Dwls::WINDOW));
+        let dwls = self.beta.into_iter().fold(dwls, Dwls::beta);
+        if self.upper_pairs {
+            dwls.pairs(Pairs::Upper)
+        } else {
+            dwls
+        }
+    }
+}

@@ -1,0 +1,25 @@
+use thiserror::Error;
+
+use crate::analysis::AnalysisError;
+use crate::plot::PlotError;
+
+/// The stage at which an experiment failed.
+#[derive(Debug, Error)]
+#[non_exhaustive]
+pub enum ReproduceError {
+    /// A run could not be simulated.
+    #[error(transparent)]
+    Simulation(#[from] formation_sim::Error),
+    /// A method refused a run.
+    #[error(transparent)]
+    Inference(#[from] topo_infer::Error),
+    /// An analysis refused a run.
+    #[error(transparent)]
+    Analysis(#[from] AnalysisError),
+    /// An answer could not be scored.
+    #[error(transparent)]
+    Score(#[from] metrics::Error),
+    /// A figure could not be drawn.
+    #[error(transparent)]
+    Plot(#[from] PlotError),
+}
