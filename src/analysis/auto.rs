@@ -2,15 +2,18 @@
 
 use formation_sim::Trajectory;
 use malicious_detect::{Detector, Verdict};
-use topo_infer::Error;
 
 use super::answer::{Agent, Analysis, Segment};
+use super::error::AnalysisError;
 
-pub(super) fn analyze(trajectory: &Trajectory, leaders: &[usize]) -> Result<Analysis, Error> {
+pub(super) fn analyze(
+    trajectory: &Trajectory,
+    leaders: &[usize],
+) -> Result<Analysis, AnalysisError> {
     let inference = topo_infer::infer(trajectory)?;
     let verdicts = Detector::default()
         .leaders(leaders.iter().copied())
-        .assess(&inference);
+        .assess(&inference)?;
     let names = trajectory.names();
     let agent = |(name, verdict): (&String, Verdict)| Agent {
         suspicion: verdict.suspicion,

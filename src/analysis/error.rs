@@ -15,6 +15,9 @@ pub enum AnalysisError {
     /// No graph could be inferred, as for a single agent.
     #[error(transparent)]
     Inference(#[from] topo_infer::Error),
+    /// The agents could not be judged.
+    #[error(transparent)]
+    Detection(#[from] malicious_detect::Error),
 }
 
 fn listed(names: &[String]) -> String {

@@ -6,6 +6,17 @@ use crate::classifier::Architecture;
 #[derive(Debug, Clone, PartialEq, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
+    /// A false-alarm rate is not a probability.
+    #[error("the false-alarm rate is {0}, and must be between 0 and 1")]
+    FalseAlarmRate(f64),
+    /// A declared leader is not among the agents.
+    #[error("agent {leader} cannot lead a team of {agents}: agents are counted from 0")]
+    UnknownLeader {
+        /// The index that was declared.
+        leader: usize,
+        /// The size of the team.
+        agents: usize,
+    },
     /// The set of features is empty.
     #[error("no feature is chosen: choose positions, velocities or the spectrum")]
     NoFeatures,

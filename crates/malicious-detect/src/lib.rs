@@ -10,6 +10,7 @@ mod classifier;
 mod detector;
 mod error;
 mod features;
+mod reason;
 mod role;
 
 pub use classifier::{
@@ -18,4 +19,5 @@ pub use classifier::{
 pub use detector::{Detector, Verdict};
 pub use error::Error;
 pub use features::{FeaturePipeline, FeatureSet, Features, amplitude_spectrum};
+pub use reason::Reason;
 pub use role::Role;

@@ -2,7 +2,8 @@
 
 use formation_sim::Trajectory;
 
-use crate::error::Error;
+use crate::changes;
+use crate::error::{Error, require};
 use crate::inference::Inference;
 use crate::recording::Recording;
 use crate::team::Team;
@@ -27,19 +28,57 @@ const ENOUGH_SAMPLES: usize = 100;
 /// - [`Error::TooFewSamples`] below two samples more than agents; at least 10 and at most 100 are
 ///   asked for.
 pub fn infer(trajectory: &Trajectory) -> Result<Inference, Error> {
-    let (samples, agents) = (trajectory.samples(), trajectory.agents());
-    if agents < 2 {
-        return Err(Error::TooFewAgents);
+    Estimator::default().fit(trajectory)
+}
+
+/// The default estimator. [`infer`] runs it as it comes.
+#[derive(Debug, Clone, Copy, PartialEq)]
+#[must_use]
+pub struct Estimator {
+    false_alarm_rate: f64,
+}
+
+impl Default for Estimator {
+    fn default() -> Self {
+        Self {
+            false_alarm_rate: 0.01,
+        }
     }
-    let needed = (agents + 2).clamp(LEAST_SAMPLES, ENOUGH_SAMPLES);
-    if samples < needed {
-        return Err(Error::TooFewSamples {
-            samples,
-            agents,
-            needed,
-        });
+}
+
+impl Estimator {
+    /// The largest share of steady recordings in which a change may be reported. The default is 0.01.
+    pub fn false_alarm_rate(self, false_alarm_rate: f64) -> Self {
+        Self { false_alarm_rate }
     }
-    let recording = Recording::new(trajectory);
-    let team = Team::fit(&recording);
-    Inference::of(&team, trajectory)
+
+    /// Says who follows whom, and when that changes.
+    ///
+    /// # Errors
+    /// Those of [`infer`], and [`Error::Setting`] unless the false-alarm rate is between 0 and 1.
+    pub fn fit(&self, trajectory: &Trajectory) -> Result<Inference, Error> {
+        let rate = self.false_alarm_rate;
+        require(
+            "the false-alarm rate",
+            rate,
+            rate > 0.0 && rate < 1.0,
+            "between 0 and 1",
+        )?;
+        let (samples, agents) = (trajectory.samples(), trajectory.agents());
+        if agents < 2 {
+            return Err(Error::TooFewAgents);
+        }
+        let needed = (agents + 2).clamp(LEAST_SAMPLES, ENOUGH_SAMPLES);
+        if samples < needed {
+            return Err(Error::TooFewSamples {
+                samples,
+                agents,
+                needed,
+            });
+        }
+        let recording = Recording::new(trajectory);
+        let mut team = Team::fit(&recording);
+        changes::find(&mut team, rate);
+        Inference::of(&team, trajectory)
+    }
 }

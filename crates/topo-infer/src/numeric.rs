@@ -97,6 +97,11 @@ impl Cholesky {
         }
     }
 
+    /// What is left of the last diagonal entry once the other rows have explained it.
+    pub fn last_pivot(&self) -> f64 {
+        self.0.cells.last().map_or(0.0, |inverse| inverse.powi(-2))
+    }
+
     /// Half the logarithm of the determinant of `L Lᵀ`.
     pub fn half_log_determinant(&self) -> f64 {
         -(0..self.0.size)

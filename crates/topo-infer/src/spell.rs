@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use crate::changes::Breach;
 use crate::loose::Screened;
 use crate::rivals::{Prior, Rival};
 use crate::tight::{Fit, Model, Scene};
@@ -12,6 +13,14 @@ pub(crate) struct Spell {
     pub range: Range<usize>,
     pub screened: Screened,
     pub tight: Option<Fit>,
+    /// The nats that the cut at its start gains.
+    pub gain: f64,
+    /// The nats by which that cut, with any others at the same moment, beat its price.
+    pub margin: f64,
+    /// How it departs from the law of the last lawful spell, if it does.
+    pub breach: Option<Breach>,
+    /// How uncertain its start is, in samples.
+    pub spread: f64,
 }
 
 impl Spell {
@@ -25,6 +34,21 @@ impl Spell {
     /// The tight fit, if it leaves only noise.
     pub fn exact(&self) -> Option<&Fit> {
         self.tight.as_ref().filter(|fit| fit.is_exact())
+    }
+
+    /// Whether the agent follows somebody exactly.
+    pub fn is_lawful(&self) -> bool {
+        self.exact().is_some() && !self.set().is_empty()
+    }
+
+    /// Whether the agent keeps its place in the shape that the team had at first.
+    pub fn keeps_shape(&self) -> bool {
+        self.exact().is_some_and(|fit| fit.rivals[0].keeps_shape)
+    }
+
+    /// Lets this spell's fit stand for an adjacent one's samples too.
+    pub fn extend_over(&mut self, other: &Self) {
+        self.range = self.range.start.min(other.range.start)..self.range.end.max(other.range.end);
     }
 
     /// The rivals of whichever model applies, best first. None if the agent was hardly seen.

@@ -5,10 +5,12 @@ use std::ops::Range;
 use glam::DVec3;
 use rayon::prelude::*;
 
+use crate::inference::LawFit;
 use crate::law::{self, Terms};
 use crate::loose::Loose;
 use crate::recording::Recording;
 use crate::rivals::{Prior, Rival};
+use crate::shape;
 use crate::spell::Spell;
 use crate::tight::{Fit, Scene, Tight, free_cost};
 
@@ -24,11 +26,14 @@ pub(crate) struct Team<'a> {
     pub terms: Terms,
     /// The inertia of the loose model.
     pub lag: f64,
+    pub fit: LawFit,
     pub prior: Prior,
     /// Each agent's spells, in order.
     pub spells: Vec<Vec<Spell>>,
     /// The best estimate of each agent's true path.
     pub paths: Vec<Vec<DVec3>>,
+    /// Each agent's place in the formation before any change; empty until that is needed.
+    pub shape: Vec<DVec3>,
 }
 
 impl<'a> Team<'a> {
@@ -40,6 +45,8 @@ impl<'a> Team<'a> {
             recording,
             terms: Terms::default(),
             lag: 0.0,
+            fit: LawFit::Exact,
+            shape: Vec::new(),
             prior: Prior::vague(agents),
             spells: vec![vec![Spell::over(range)]; agents],
             paths: recording
@@ -172,7 +179,7 @@ impl<'a> Team<'a> {
     /// Widens every shortlist by what the tight model sees under the current law.
     fn rescreen(&mut self) {
         let (scene, prior) = (
-            Scene::new(self.recording, &self.paths, self.terms),
+            Scene::new(self.recording, &self.paths, self.terms).with_shape(&self.shape),
             &self.prior,
         );
         self.spells
@@ -193,7 +200,32 @@ impl<'a> Team<'a> {
     }
 
     pub fn scene(&self) -> Scene<'_> {
-        Scene::new(self.recording, &self.paths, self.terms)
+        Scene::new(self.recording, &self.paths, self.terms).with_shape(&self.shape)
+    }
+
+    /// Reads the shape from each agent's first spell.
+    pub fn update_shape(&mut self) {
+        let models = self.spells.iter().map(|spells| {
+            spells[0]
+                .tight
+                .as_ref()
+                .filter(|_| !spells[0].set().is_empty() || spells[0].rivals().is_empty())
+                .map(|fit| &fit.model)
+        });
+        let rows: Vec<shape::Row> = models
+            .map(|model| {
+                model.map_or((&[][..], &[][..], DVec3::ZERO), |model| {
+                    (&model.set, &model.weights, model.offset)
+                })
+            })
+            .collect();
+        self.shape = shape::offsets(&rows);
+    }
+
+    /// Whether the followers move far more smoothly than the errors of any law that was tried.
+    /// Then no law will be exact over any stretch, and there is no need to look.
+    pub fn is_rough(&self) -> bool {
+        false
     }
 
     /// Whether the tight model holds for at least half of the time in which agents follow anyone.
@@ -282,7 +314,7 @@ impl<'a> Team<'a> {
     /// Runs the tight model on the `chosen` spells.
     pub fn refit(&mut self, chosen: impl Fn(usize, &Spell) -> bool + Sync) {
         let (scene, prior) = (
-            Scene::new(self.recording, &self.paths, self.terms),
+            Scene::new(self.recording, &self.paths, self.terms).with_shape(&self.shape),
             &self.prior,
         );
         self.spells

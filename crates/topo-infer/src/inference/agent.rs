@@ -1,17 +1,11 @@
 //! The model of one agent.
 
-use std::ops::Range;
-
 use formation_sim::Trajectory;
-use glam::DVec3;
 use serde::{Deserialize, Serialize};
 
-use crate::rivals::Rival;
+use super::spell::{NEGLIGIBLE, Neighbours, Spell};
 use crate::team::Team;
-use crate::tight::Scene;
-
-/// Sets less likely than this are left out of a spell.
-const NEGLIGIBLE: f64 = 1e-4;
+use crate::tight::{Model, Pass, Scene};
 
 /// What the estimator found for one agent.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -26,151 +20,68 @@ pub struct AgentFit {
     /// It seems to follow nobody, but moves rigidly with others or stands still with them all. Then
     /// no law is put to the test, and following cannot be told from leading.
     pub rigid: bool,
-}
-
-/// One agent over a stretch in which its law does not change.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct Spell {
-    /// The samples from which its steps start.
-    pub samples: Range<usize>,
-    /// The sets of agents that it may follow, likeliest first.
-    pub rivals: Vec<Neighbours>,
-    /// How closely the law holds.
-    pub quality: Quality,
-    /// The share of its motion that the likeliest set explains, from 0 to 1.
-    pub explained: f64,
-    /// The standard deviation, per axis, of the part of a step that the law does not explain.
-    pub process_noise: f64,
-    /// The constant term of its law, as a velocity with one entry per axis.
-    pub bias: Vec<f64>,
-}
-
-/// One account of whom an agent follows.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct Neighbours {
-    /// The agents, ascending. Empty for "nobody".
-    pub follows: Vec<usize>,
-    /// The gain per second towards each.
-    pub weights: Vec<f64>,
-    /// The probability that it follows exactly these.
-    pub probability: f64,
-}
-
-/// How closely a law holds.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Quality {
-    /// It leaves only white noise, as a robot's controller does.
-    Exact,
-    /// It leaves some structure, as a driver or a leader's own plan does.
-    Rough,
-    /// The agent was seen too little to fit any.
-    Unobserved,
-}
-
-impl Spell {
-    /// The probability that the agent follows nobody.
-    pub fn alone(&self) -> f64 {
-        self.rivals
-            .iter()
-            .filter(|rival| rival.follows.is_empty())
-            .fold(0.0, |sum, rival| sum + rival.probability)
-    }
-
-    fn of(
-        team: &Team,
-        scene: &Scene,
-        trajectory: &Trajectory,
-        agent: usize,
-        spell: &crate::spell::Spell,
-    ) -> Self {
-        let (recording, period) = (team.recording, trajectory.period());
-        let likely = spell
-            .rivals()
-            .iter()
-            .zip(team.prior.probabilities(spell.rivals()))
-            .filter(|(rival, probability)| *probability >= NEGLIGIBLE || rival.set.is_empty());
-        let neighbours = |(rival, probability): (&Rival, f64)| {
-            let weights = team.prior.weights(rival);
-            let per_second = team.terms.controller_gain(weights.iter().sum()) / period;
-            Neighbours {
-                follows: rival.set.to_vec(),
-                weights: weights.iter().map(|weight| weight * per_second).collect(),
-                probability: probability.min(1.0),
-            }
-        };
-        let mut rivals: Vec<Neighbours> = likely.map(neighbours).collect();
-        rivals.sort_by(|a, b| b.probability.total_cmp(&a.probability));
-        let model = spell.model(scene, &team.prior, agent);
-        let balance = model.balance(scene, agent, spell.range.clone());
-        let (quality, unexplained) = match spell.exact() {
-            Some(_) => (Quality::Exact, model.process),
-            None if rivals.is_empty() => (Quality::Unobserved, balance.variance),
-            None => (Quality::Rough, balance.variance),
-        };
-        let aside = |(&neighbour, &weight): (&usize, &f64)| {
-            weight * (recording.agents[agent].aside - recording.agents[neighbour].aside)
-        };
-        let bias = recording.frame.restore(model.offset)
-            + model
-                .set
-                .iter()
-                .zip(&model.weights)
-                .map(aside)
-                .sum::<DVec3>();
-        let last = spell.range.end == recording.samples;
-        Self {
-            samples: spell.range.start..spell.range.end - usize::from(!last),
-            rivals,
-            quality,
-            explained: if model.set.is_empty() {
-                0.0
-            } else {
-                (1.0 - unexplained / balance.motion).max(0.0)
-            },
-            process_noise: unexplained.sqrt() * recording.frame.unit,
-            bias: (bias * team.terms.controller_gain(model.total()) / period).to_array()
-                [..trajectory.axes()]
-                .to_vec(),
-        }
-    }
+    /// How far each reading lies from where the agent's law predicts, in standard deviations per
+    /// axis: about 1 while it obeys. During a departure the law is the one that it left. It is 0
+    /// where there is no reading or no prediction.
+    pub residuals: Vec<f32>,
 }
 
 impl AgentFit {
     pub(super) fn of(team: &Team, scene: &Scene, trajectory: &Trajectory, agent: usize) -> Self {
-        let (recording, spells) = (team.recording, &team.spells[agent]);
+        let (recording, found) = (team.recording, &team.spells[agent]);
+        let lawful = |at: usize| {
+            found[..=at]
+                .iter()
+                .rfind(|spell| spell.breach.is_none())
+                .unwrap_or(&found[at])
+        };
+        let mut spells: Vec<Spell> = (0..found.len())
+            .map(|at| Spell::of(team, scene, trajectory, agent, &found[at], lawful(at)))
+            .collect();
+        let rigid =
+            spells.iter().all(|spell| spell.alone() > NEGLIGIBLE) && recording.is_rigid(agent);
+        if rigid {
+            spells
+                .iter_mut()
+                .for_each(|spell| spell.rivals = vec![Neighbours::nobody(1.0)]);
+        }
+        let models: Vec<Model> = (0..found.len())
+            .map(|at| lawful(at).model(scene, &team.prior, agent))
+            .collect();
+        let in_force =
+            |t: usize| &models[found.partition_point(|spell| spell.range.start <= t) - 1];
+        let pass = Pass::switching(scene, agent, 0..recording.samples, in_force);
+        let mut residuals: Vec<f32> = pass
+            .innovations
+            .iter()
+            .map(|miss| (miss.length_squared() / recording.axes() as f64).sqrt() as f32)
+            .collect();
+        // A rough model's noises are guesses, so its residuals are scaled by their own size.
+        for (spell, _) in spells
+            .iter()
+            .zip(found)
+            .filter(|(_, found)| found.exact().is_none() && found.breach.is_none())
+        {
+            let stretch = &mut residuals[spell.samples.clone()];
+            let count = stretch.iter().filter(|&&size| size > 0.0).count() as f32;
+            let scale = (stretch.iter().map(|size| size * size).sum::<f32>() / count.max(1.0))
+                .sqrt()
+                .max(f32::MIN_POSITIVE);
+            stretch.iter_mut().for_each(|size| *size /= scale);
+        }
         // An exact fit tells the sensor's noise from the motion's, which differencing cannot.
-        let longest = spells
+        let longest = found
             .iter()
             .max_by_key(|spell| spell.range.len())
             .and_then(|spell| spell.exact());
         let noise = longest.map_or(recording.agents[agent].noise, |fit| fit.model.sensor);
         Self {
-            spells: spells
-                .iter()
-                .map(|spell| Spell::of(team, scene, trajectory, agent, spell))
-                .collect(),
+            spells,
             noise: noise.sqrt() * recording.frame.unit,
             wild_readings: recording.agents[agent].wild,
-            rigid: false,
+            rigid,
+            residuals,
         }
-        .unless_rigid(|| recording.is_rigid(agent))
-    }
-
-    fn unless_rigid(mut self, is_rigid: impl FnOnce() -> bool) -> Self {
-        self.rigid = self.spells.iter().all(|spell| spell.alone() > NEGLIGIBLE) && is_rigid();
-        if self.rigid {
-            for spell in &mut self.spells {
-                spell.rivals = vec![Neighbours {
-                    follows: Vec::new(),
-                    weights: Vec::new(),
-                    probability: 1.0,
-                }];
-            }
-        }
-        self
     }
 
     /// The spell in force at `sample`.

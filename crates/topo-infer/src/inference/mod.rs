@@ -1,16 +1,21 @@
 //! What the default estimator returns, in the user's units.
 
 mod agent;
-mod offsets;
+mod law;
 mod segment;
+mod spell;
+mod switch;
 
 use formation_sim::{Topology, Trajectory};
 use ndarray::ArrayView2;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-pub use agent::{AgentFit, Neighbours, Quality, Spell};
+pub use agent::AgentFit;
+pub use law::{Law, LawFit};
 pub use segment::Segment;
+pub use spell::{Departure, Neighbours, Quality, Spell};
+pub use switch::Switch;
 
 use crate::error::Error;
 use crate::team::Team;
@@ -20,7 +25,9 @@ use crate::team::Team;
 pub struct Inference {
     #[serde(deserialize_with = "segment::at_least_one")]
     segments: Vec<Segment>,
+    switches: Vec<Switch>,
     agents: Vec<AgentFit>,
+    law: Law,
 }
 
 impl Inference {
@@ -31,8 +38,32 @@ impl Inference {
             .into_par_iter()
             .map(describe)
             .collect();
-        let segments = vec![Segment::of(&agents, trajectory, 0..trajectory.samples())?];
-        Ok(Self { segments, agents })
+        let switches = switch::switches(&agents);
+        let bounds: Vec<usize> = [0]
+            .into_iter()
+            .chain(switches.iter().map(|switch| switch.sample))
+            .chain([trajectory.samples()])
+            .collect();
+        let segments = bounds
+            .windows(2)
+            .map(|pair| Segment::of(&agents, trajectory, pair[0]..pair[1]))
+            .collect::<Result<_, _>>()?;
+        Ok(Self {
+            segments,
+            switches,
+            agents,
+            law: Law::of(team, trajectory.period()),
+        })
+    }
+
+    /// The changes of the graph, in order: one fewer than the segments.
+    pub fn switches(&self) -> &[Switch] {
+        &self.switches
+    }
+
+    /// The control law that the team obeys.
+    pub fn law(&self) -> &Law {
+        &self.law
     }
 
     /// The stretches of time with one graph each, in order. They cover the recording.

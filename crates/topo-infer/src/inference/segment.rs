@@ -3,12 +3,14 @@
 use std::ops::Range;
 
 use formation_sim::{Topology, Trajectory};
+use glam::DVec3;
 use ndarray::Array2;
 use serde::de::Error as _;
 use serde::{Deserialize, Deserializer, Serialize};
 
-use super::{AgentFit, Spell, offsets};
+use super::{AgentFit, Spell};
 use crate::error::Error;
+use crate::shape;
 
 /// A stretch of time with one graph.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -42,30 +44,37 @@ impl Segment {
         let mut probabilities = Array2::<f64>::zeros((spells.len(), spells.len()));
         let mut weights = probabilities.clone();
         for (follower, spell) in spells.iter().enumerate() {
-            for rival in &spell.rivals {
-                for (&follows, weight) in rival.follows.iter().zip(&rival.weights) {
-                    probabilities[[follower, follows]] += rival.probability;
-                    weights[[follower, follows]] += rival.probability * weight;
+            for &follows in spell.rivals.iter().flat_map(|rival| &rival.follows) {
+                if probabilities[[follower, follows]] == 0.0 {
+                    probabilities[[follower, follows]] = spell.follows(follows);
                 }
             }
-        }
-        weights.zip_mut_with(&probabilities, |weight, &probability| {
-            *weight = if probability > 0.5 {
-                *weight / probability
-            } else {
-                0.0
+            for (follows, weight) in spell.links() {
+                weights[[follower, follows]] = weight;
             }
-        });
-        probabilities.mapv_inplace(|probability| probability.min(1.0));
+        }
+        let rows: Vec<shape::Row> = spells.iter().map(|spell| law_of(spell)).collect();
+        let offsets = shape::offsets(&rows);
         Ok(Self {
             start: trajectory.time(samples.start),
             end: trajectory.time(samples.end.min(trajectory.samples() - 1)),
             samples,
             topology: Topology::from_weights(weights).map_err(|_| Error::Overflow)?,
             probabilities,
-            offsets: offsets::of(&spells, trajectory.axes()),
+            offsets: Array2::from_shape_fn((spells.len(), trajectory.axes()), |(agent, axis)| {
+                offsets[agent][axis]
+            }),
         })
     }
+}
+
+fn law_of(spell: &Spell) -> shape::Row<'_> {
+    let bias = DVec3::from_array(std::array::from_fn(|axis| {
+        spell.bias.get(axis).copied().unwrap_or(0.0)
+    }));
+    spell.rivals.first().map_or((&[], &[], bias), |best| {
+        (&best.follows, &best.weights, bias)
+    })
 }
 
 pub(super) fn at_least_one<'de, D: Deserializer<'de>>(

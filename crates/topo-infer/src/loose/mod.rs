@@ -8,10 +8,11 @@ mod bank;
 mod disturbance;
 mod row;
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 use crate::recording::Recording;
-use crate::rivals::{Effort, Prior, Rival, search};
+use crate::rivals::{Effort, Likelihood, Prior, Rival, Set, fit, search};
 use bank::Bank;
 use row::Row;
 
@@ -96,6 +97,38 @@ impl<'a> Loose<'a> {
             involved.retain(|candidate| contenders.contains(candidate));
         }
         screened
+    }
+
+    /// The cost of each of `sets` for `agent`, or infinity where it was not seen.
+    pub fn costs(&self, agent: usize, lag: f64, sets: &[Set]) -> Vec<f64> {
+        let involved: BTreeSet<usize> = sets.iter().flatten().copied().chain([agent]).collect();
+        let members: Vec<usize> = involved.into_iter().collect();
+        let equations = self.equations(agent, &members);
+        let Some(shared) = self
+            .bank
+            .as_ref()
+            .filter(|_| equations.len() >= LEAST_EQUATIONS)
+        else {
+            return vec![f64::INFINITY; sets.len()];
+        };
+        let private =
+            (equations != shared.equations).then(|| Bank::new(self.recording, members, &equations));
+        let bank = private.as_ref().unwrap_or(shared);
+        let place_of = |agent: &usize| bank.members.partition_point(|member| member < agent);
+        let row = Row::new(self.recording, bank, place_of(&agent), lag);
+        let (noise, vague) = (row.first_weights(), Prior::vague(bank.members.len()));
+        let mut regression = row.regression(&noise);
+        let cost = |set: &Set| {
+            fit(
+                &row,
+                &vague,
+                set.iter().map(place_of).collect(),
+                &mut regression,
+                &noise,
+            )
+            .map_or(f64::INFINITY, |fit| fit.rival.vague_cost)
+        };
+        sets.iter().map(cost).collect()
     }
 
     /// The equations that no long gap of `agent` or of `others` touches. A candidate whose gaps

@@ -1,6 +1,7 @@
 //! A trajectory made ready for fitting: cleaned, filled and rescaled, with its noise measured.
 
 mod frame;
+mod halts;
 mod smoother;
 mod track;
 mod wild;
@@ -78,7 +79,12 @@ impl Recording {
                 track,
             }
         };
-        let agents = tracks.into_par_iter().zip(wild).map(measure).collect();
+        let mut agents: Vec<Agent> = tracks.into_par_iter().zip(wild).map(measure).collect();
+        for halt in halts::find(&agents, trajectory.samples(), frame.axes) {
+            agents
+                .iter_mut()
+                .for_each(|agent| agent.track.sources[halt.clone()].fill(track::Source::Unknown));
+        }
         Self {
             agents,
             frame,

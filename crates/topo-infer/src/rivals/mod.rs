@@ -10,7 +10,7 @@ use smallvec::SmallVec;
 pub(crate) use bowl::Bowl;
 pub(crate) use moves::Regression;
 pub(crate) use prior::Prior;
-pub(crate) use search::{Effort, Likelihood, search};
+pub(crate) use search::{Effort, Likelihood, fit, search};
 
 use crate::numeric::Vector;
 
@@ -26,6 +26,8 @@ pub(crate) struct Rival {
     pub weights: Vector,
     /// The cost with the weights integrated out under the vague prior.
     pub vague_cost: f64,
+    /// Its offset is the one that the team's known shape implies.
+    pub keeps_shape: bool,
 }
 
 impl Rival {
@@ -36,6 +38,7 @@ impl Rival {
             bowl,
             weights,
             vague_cost,
+            keeps_shape: false,
         })
     }
 

@@ -142,6 +142,20 @@ impl Prior {
         probabilities
     }
 
+    /// The cost of one agent's readings, whichever of its rivals is right.
+    pub fn evidence(&self, rivals: &[Rival]) -> f64 {
+        let costs: Vec<f64> = self
+            .gains
+            .iter()
+            .flat_map(|&(gain, chance)| {
+                rivals
+                    .iter()
+                    .map(move |rival| self.cost(gain, rival) - chance.ln())
+            })
+            .collect();
+        either(costs.iter().copied())
+    }
+
     /// The agents in any of `rivals` that has a real chance.
     pub fn contenders(&self, rivals: &[Rival]) -> BTreeSet<usize> {
         const CHANCE: f64 = 0.02;

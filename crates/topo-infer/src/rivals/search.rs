@@ -43,8 +43,8 @@ pub(crate) struct Found {
     pub shortlist: Vec<usize>,
 }
 
-struct Visited<Noise> {
-    rival: Rival,
+pub(crate) struct Visited<Noise> {
+    pub rival: Rival,
     noise: Noise,
     score: f64,
     expanded: bool,
@@ -220,7 +220,8 @@ impl<L: Likelihood> Search<'_, L> {
     }
 }
 
-fn fit<L: Likelihood>(
+/// Fits one set, starting from least squares.
+pub(crate) fn fit<L: Likelihood>(
     likelihood: &L,
     prior: &Prior,
     set: Set,

@@ -39,9 +39,7 @@ impl Design {
             axes,
         };
         let heard = scene.terms.heard_age(response.total);
-        let own: Vec<DVec3> = (0..pass.path.len())
-            .map(|at| earlier(&pass.path, at, scene.terms.timing.own))
-            .collect();
+        let own: Vec<DVec3> = (0..pass.path.len()).map(|at| pass.own(scene, at)).collect();
         let mut distances = Vec::with_capacity(candidates.len());
         for (&candidate, column) in candidates.iter().zip(&mut columns) {
             let mut squares = 0.0;

@@ -28,6 +28,7 @@ pub(super) struct Update {
 /// One pass of the filter over a range of samples.
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Pass {
+    pub agent: usize,
     pub range: Range<usize>,
     /// The agent's position, given the readings so far.
     pub path: Vec<DVec3>,
@@ -69,6 +70,7 @@ impl Pass {
         let (track, terms) = (&scene.recording.agents[agent].track, &scene.terms);
         let (axes, carry, memory) = (scene.recording.axes() as f64, terms.carry(), terms.memory());
         let mut pass = Self {
+            agent,
             range: range.clone(),
             path: Vec::with_capacity(range.len()),
             innovations: vec![DVec3::ZERO; range.len()],
@@ -138,10 +140,17 @@ impl Pass {
                 };
                 pass.updates[at].restart = true;
                 age = reading.map(|_| 0);
+                if at == 0 && scene.has_past(agent, &model.set, t) {
+                    (step, age) = (
+                        scene.paths[agent][t] - scene.paths[agent][t - 1],
+                        age.map(|_| memory),
+                    );
+                    doubt.step = 2.0 * model.sensor + model.process;
+                }
             }
             pass.path.push(position);
 
-            let own = earlier(&pass.path, at, terms.timing.own);
+            let own = pass.own(scene, at);
             let mut command = scene.turned(model.offset, t) + scene.fed_forward(agent, t);
             let mut disturbance = model.process;
             for (&neighbour, &weight) in model.set.iter().zip(&model.weights) {
@@ -169,6 +178,22 @@ impl Pass {
         }
         pass.volume += 0.5 * axes * determinant.ln();
         pass
+    }
+
+    /// Minus the log likelihood, with the noises as they are.
+    pub fn cost(&self) -> f64 {
+        self.volume + 0.5 * self.energy
+    }
+
+    /// Where the agent takes itself to be when it steers at this offset into the range.
+    #[inline]
+    pub(super) fn own(&self, scene: &Scene, at: usize) -> DVec3 {
+        let age = scene.terms.timing.own;
+        if age > 0.0 && (at as f64) < age {
+            earlier(&scene.paths[self.agent], self.range.start + at, age)
+        } else {
+            earlier(&self.path, at, age)
+        }
     }
 
     /// Whether there is an innovation at this offset into the range.

@@ -76,9 +76,7 @@ pub(crate) struct Tight<'a> {
 impl Tight<'_> {
     /// Improves `model` by turns of polishing and of searching among the `shortlist`.
     pub fn fit(&self, mut model: Model, shortlist: &[usize]) -> Option<Fit> {
-        let mut candidates: Vec<usize> = shortlist.iter().chain(&model.set).copied().collect();
-        candidates.sort_unstable();
-        candidates.dedup();
+        let candidates = model.candidates(shortlist);
         for searches in 1.. {
             let (pass, _) = self.polish(&mut model)?;
             let design = Design::new(self.scene, &model, &pass, candidates.clone());
@@ -213,9 +211,24 @@ impl Tight<'_> {
             volume: pass.volume,
             least_variance: NOISE_FLOOR / model.steady_state(self.scene).1,
             drift: self.scene.recording.agents[self.agent].motion,
+            unit: model.steady_state(self.scene).1,
             temperature: 1.0,
             reference: 0.0,
         };
-        Row::new(design, &design.gram(0..pass.range.len()), terms)
+        let mut row = Row::new(design, &design.gram(0..pass.range.len()), terms)?;
+        // The first spells define the shape, so it tells nothing about them.
+        if let Some(&own) = self
+            .scene
+            .shape
+            .get(self.agent)
+            .filter(|_| self.range.start > 0)
+        {
+            row.places = design
+                .candidates
+                .iter()
+                .map(|&other| own - self.scene.shape[other])
+                .collect();
+        }
+        Some(row)
     }
 }

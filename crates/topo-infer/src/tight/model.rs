@@ -96,6 +96,14 @@ impl Model {
         }
     }
 
+    /// The `shortlist` together with the model's own set, ascending.
+    pub fn candidates(&self, shortlist: &[usize]) -> Vec<usize> {
+        let mut candidates: Vec<usize> = shortlist.iter().chain(&self.set).copied().collect();
+        candidates.sort_unstable();
+        candidates.dedup();
+        candidates
+    }
+
     pub fn total(&self) -> f64 {
         self.weights.iter().sum()
     }

@@ -2,6 +2,7 @@
 
 use faer::Mat;
 use glam::DVec3;
+use smallvec::SmallVec;
 
 use super::design::Design;
 use crate::numeric::{Cholesky, Square, Vector, dot, either};
@@ -9,6 +10,12 @@ use crate::rivals::{Bowl, Likelihood, Regression, Rival, Set};
 
 /// A share of each diagonal entry that keeps collinear columns solvable.
 const RIDGE: f64 = 1e-13;
+
+/// How far off a known shape may be, in variances of an innovation, and the nats that each costs.
+/// It is the larger when the graph that it was read from is wrong.
+const SHAPE_DOUBTS: [(f64, f64); 2] = [(0.25, 0.3), (25.0, 2.0)];
+/// The nats that it costs for the shape to change with the links.
+const NEW_SHAPE: f64 = 2.0;
 
 pub(super) struct Row<'a> {
     design: &'a Design,
@@ -19,6 +26,8 @@ pub(super) struct Row<'a> {
     /// The offset that best explains each column.
     explained: Vec<DVec3>,
     pub terms: RowTerms,
+    /// The agent's place in the team's shape less each candidate's, if the shape is known.
+    pub places: Vec<DVec3>,
 }
 
 /// What a row needs besides its Gram matrix.
@@ -28,6 +37,8 @@ pub(super) struct RowTerms {
     pub volume: f64,
     /// The least variance of the scaled innovations that is believed.
     pub least_variance: f64,
+    /// The variance of an innovation before scaling.
+    pub unit: f64,
     /// The variance of the drift of an agent that follows nobody.
     pub drift: f64,
     /// Costs are drawn towards `reference` by this factor.
@@ -72,6 +83,7 @@ impl<'a> Row<'a> {
             offsets,
             explained,
             terms,
+            places: Vec::new(),
         })
     }
 
@@ -134,11 +146,52 @@ impl<'a> Row<'a> {
         }
     }
 
+    /// The logarithm of the standard error of the offset.
+    fn resolution(&self, variance: f64) -> f64 {
+        0.5 * variance.ln() - self.offsets.half_log_determinant() / self.design.axes as f64
+    }
+
+    /// `free` with its offset tied to the team's shape, which is known to within `doubt`.
+    ///
+    /// The offset is then no longer a way out: each set implies its own, and most imply a wrong one.
+    fn tied(&self, free: &Rival, variance: f64, doubt: f64) -> Option<Rival> {
+        let resolution = self.resolution(variance);
+        let spread = (2.0 * resolution).exp() + doubt * free.weights.iter().sum::<f64>().powi(2);
+        let slopes: SmallVec<[DVec3; 4]> = free
+            .set
+            .iter()
+            .map(|&place| -self.explained[place] - self.places[place])
+            .collect();
+        let miss = self.explained[self.target()]
+            + slopes
+                .iter()
+                .zip(&free.bowl.anchor)
+                .map(|(slope, weight)| *slope * *weight)
+                .sum::<DVec3>();
+        let bowl = Bowl {
+            anchor: free.bowl.anchor.clone(),
+            cost: free.bowl.cost
+                + self.design.axes as f64 * (0.5 * spread.ln() - resolution)
+                + 0.5 * miss.length_squared() / spread,
+            slope: slopes
+                .iter()
+                .map(|slope| slope.dot(miss) / spread)
+                .collect(),
+            curvature: Square::symmetric(slopes.len(), |row, column| {
+                free.bowl.curvature.row(row)[column] + slopes[row].dot(slopes[column]) / spread
+            }),
+        };
+        Some(Rival {
+            keeps_shape: true,
+            ..Rival::new(free.set.clone(), bowl, &free.weights)?
+        })
+    }
+
     /// What it costs to need this offset. A follower's is about as large as the pull it balances;
     /// left free, it would let strangers on similar courses pass as a team.
     fn offset_cost(&self, rival: &Rival, variance: f64) -> f64 {
         let axes = self.design.axes as f64;
-        let resolution = 0.5 * variance.ln() - self.offsets.half_log_determinant() / axes;
+        let resolution = self.resolution(variance);
         let pull: f64 = rival
             .set
             .iter()
@@ -191,7 +244,29 @@ impl Likelihood for Row<'_> {
         };
         let rival = Rival::new(set, bowl, start)?;
         let cost = self.offset_cost(&rival, variance * temperature);
-        Some((rival.charged(cost), variance))
+        if self.places.is_empty() || rival.set.is_empty() {
+            return Some((rival.charged(cost), variance));
+        }
+        let tie = |&(doubt, price): &(f64, f64)| {
+            Some(
+                self.tied(
+                    &rival,
+                    variance * temperature,
+                    doubt * variance * self.terms.unit,
+                )?
+                .charged(price),
+            )
+        };
+        let tied = SHAPE_DOUBTS
+            .iter()
+            .filter_map(tie)
+            .min_by(|a, b| a.vague_cost.total_cmp(&b.vague_cost));
+        let free = rival.charged(cost + NEW_SHAPE);
+        Some((
+            tied.filter(|tied| tied.vague_cost < free.vague_cost)
+                .unwrap_or(free),
+            variance,
+        ))
     }
 
     fn regression(&self, variance: &f64) -> Regression<'_> {

@@ -11,6 +11,8 @@ pub(crate) struct Scene<'a> {
     /// weights, and let noise decide between neighbours that move alike.
     pub paths: &'a [Vec<DVec3>],
     pub terms: Terms,
+    /// Each agent's place in the formation before any change, if that is known.
+    pub shape: &'a [DVec3],
     /// Whether to allow for errors in interpolating the paths between samples.
     pub wary: bool,
     headings: Option<Vec<DMat3>>,
@@ -26,9 +28,14 @@ impl<'a> Scene<'a> {
             recording,
             paths,
             terms,
+            shape: &[],
             wary: terms.substeps.is_some() || terms.timing.heard.fract() != 0.0,
             headings,
         }
+    }
+
+    pub fn with_shape(self, shape: &'a [DVec3]) -> Self {
+        Self { shape, ..self }
     }
 
     /// `offset` as it acts at sample `t`.
@@ -63,6 +70,15 @@ impl<'a> Scene<'a> {
     pub fn is_known(&self, set: &[usize], t: usize) -> bool {
         let known = |agent: usize| self.recording.agents[agent].track.is_known(t);
         set.iter().copied().all(known) && self.terms.leader().is_none_or(known)
+    }
+
+    /// Whether the samples before `t` that the law looks back on are known.
+    pub fn has_past(&self, agent: usize, set: &[usize], t: usize) -> bool {
+        let known =
+            |t: usize| self.is_known(set, t) && self.recording.agents[agent].track.is_known(t);
+        !self.paths.is_empty()
+            && t.checked_sub(self.terms.memory() + 1)
+                .is_some_and(|first| (first..t).all(known))
     }
 
     /// The variance that interpolating the path of `agent` at sample `t` adds.

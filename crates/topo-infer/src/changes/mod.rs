@@ -1,0 +1,174 @@
+//! Finds the moments at which an agent's law changes, and says what kind of change each is.
+
+mod departure;
+mod moment;
+mod partition;
+mod rough;
+mod scan;
+mod story;
+mod together;
+
+use rayon::prelude::*;
+
+pub use departure::Breach;
+
+use crate::spell::Spell;
+use crate::team::Team;
+use departure::Judge;
+use partition::{Partition, SHORTEST};
+use story::Occasion;
+
+/// Rounds of cutting. Each starts from better fits and better paths than the one before.
+const ROUNDS: usize = 4;
+/// A cut is kept for now if it gains this many nats, in case other agents change with it.
+const TENTATIVE: f64 = 2.0;
+/// Exact laws are taken to hold if they cover this share of the time in which agents follow anyone.
+const LAWFUL_SHARE: f64 = 0.25;
+
+/// Cuts the team's spells wherever a law changes, so that a steady recording shows a change with a
+/// probability of at most `false_alarm_rate`.
+pub(crate) fn find(team: &mut Team, false_alarm_rate: f64) {
+    // A Bayes factor exceeds 1/α with a probability of α at most, and each sample is a try.
+    let price = (team.recording.samples as f64 / false_alarm_rate).ln();
+    if team.is_rough() || !find_exact(team, price) {
+        team.fit = crate::LawFit::Rough;
+        rough::find(team, price);
+    }
+}
+
+/// Returns false, and leaves the team as it was, if exact laws explain little even in pieces.
+fn find_exact(team: &mut Team, price: f64) -> bool {
+    let (steady, prior) = (team.spells.clone(), team.prior.clone());
+    let restore_lawless = |team: &mut Team| {
+        let lawless = team
+            .spells
+            .iter_mut()
+            .zip(&steady)
+            .filter(|(spells, _)| !spells.iter().any(Spell::is_lawful));
+        lawless.for_each(|(spells, steady)| spells.clone_from(steady));
+    };
+    let following = steady
+        .iter()
+        .filter(|spells| !spells[0].set().is_empty())
+        .count()
+        * team.recording.samples;
+    for round in 0..ROUNDS {
+        let before = bounds(team);
+        cut(team, round == 0);
+        let lawful: usize = team
+            .spells
+            .iter()
+            .flatten()
+            .filter(|spell| spell.is_lawful())
+            .map(|spell| spell.range.len())
+            .sum();
+        if round == 0 && (lawful as f64) < LAWFUL_SHARE * following as f64 {
+            (team.spells, team.prior) = (steady, prior);
+            return false;
+        }
+        restore_lawless(team);
+        if bounds(team) == before {
+            break;
+        }
+        settle(team);
+    }
+    for _ in 0..2 {
+        if team.spells.iter().all(|spells| spells.len() == 1) {
+            return true;
+        }
+        together::align(team, price);
+        together::prune(team, price);
+        restore_lawless(team);
+        settle(team);
+    }
+    restore_lawless(team);
+    interpret(team, price);
+    // Joining may leave an agent with one spell that is neither exact nor screened.
+    for (spells, steady) in team
+        .spells
+        .iter_mut()
+        .zip(steady)
+        .filter(|(spells, _)| spells.len() == 1)
+    {
+        spells[0].screened = steady.into_iter().next().unwrap_or_default().screened;
+    }
+    true
+}
+
+fn bounds(team: &Team) -> Vec<usize> {
+    team.spells
+        .iter()
+        .flatten()
+        .map(|spell| spell.range.start)
+        .collect()
+}
+
+fn cut(team: &mut Team, everyone: bool) {
+    let mut spells = std::mem::take(&mut team.spells);
+    let scene = team.scene();
+    spells
+        .par_iter_mut()
+        .enumerate()
+        .for_each(|(agent, spells)| {
+            let partition = Partition {
+                scene: &scene,
+                prior: &team.prior,
+                agent,
+            };
+            if team.terms.leader() != Some(agent)
+                && (everyone || spells.iter().any(|spell| !spell.set().is_empty()))
+            {
+                let count = spells.len();
+                *spells = partition.cut(std::mem::take(spells), |spell| {
+                    partition.proposals(spell, SHORTEST)
+                });
+                if spells.len() > count && spells.iter().any(Spell::is_lawful) {
+                    *spells = partition.join(std::mem::take(spells), |_| TENTATIVE);
+                    partition.sharpen(spells, TENTATIVE);
+                }
+            }
+        });
+    drop(scene);
+    team.spells = spells;
+}
+
+/// Refits on the paths and the shape that the new spells give.
+fn settle(team: &mut Team) {
+    team.learn();
+    team.update_paths();
+    team.update_shape();
+    team.refit(|_, spell| spell.exact().is_some() || spell.screened.rivals.is_empty());
+}
+
+fn interpret(team: &mut Team, price: f64) {
+    let followers = together::followers(&team.spells);
+    let occasion = |(sample, group): (usize, together::Group)| {
+        let team_wide = group.len() >= 2 && 2 * group.len() > followers;
+        (
+            sample,
+            Occasion {
+                margin: together::margin(&team.spells, &group, price),
+                team_wide,
+            },
+        )
+    };
+    let occasions = together::groups(&team.spells)
+        .into_iter()
+        .map(occasion)
+        .collect();
+    let spells = std::mem::take(&mut team.spells);
+    let scene = team.scene();
+    let tell = |(agent, spells)| {
+        let judge = Judge {
+            team,
+            partition: Partition {
+                scene: &scene,
+                prior: &team.prior,
+                agent,
+            },
+            price,
+        };
+        story::tell(&judge, spells, &occasions)
+    };
+    team.spells = spells.into_par_iter().enumerate().map(tell).collect();
+}

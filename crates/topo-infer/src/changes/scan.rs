@@ -1,0 +1,120 @@
+//! Proposes the samples at which an agent's law may have changed, by binary segmentation.
+
+use std::ops::Range;
+
+use faer::Mat;
+
+use crate::numeric::Square;
+use crate::tight::{Design, Pass};
+
+/// A cut is proposed if it gains this many nats beyond what its extra parameters gain by chance.
+const WORTH_A_LOOK: f64 = 6.0;
+/// Each level of the search for one cut tries this many places.
+const PLACES: usize = 12;
+/// Keeps columns that are collinear over a short stretch solvable.
+const RIDGE: f64 = 1e-10;
+
+pub(super) struct Scan<'a> {
+    design: &'a Design,
+    /// The number of equations before each offset into the range.
+    counts: Vec<usize>,
+    shortest: usize,
+    least_variance: f64,
+}
+
+impl<'a> Scan<'a> {
+    /// No piece will have fewer steps than `shortest`, or too few for the regression.
+    pub fn new(design: &'a Design, pass: &Pass, shortest: usize, least_variance: f64) -> Self {
+        let running = (0..pass.range.len()).scan(0, |count, at| {
+            *count += usize::from(pass.has_equation(at));
+            Some(*count)
+        });
+        let shortest = shortest.max((3 * design.width()).div_ceil(2 * design.axes));
+        Self {
+            design,
+            counts: std::iter::once(0).chain(running).collect(),
+            shortest,
+            least_variance,
+        }
+    }
+
+    /// Up to `most` cuts, as ascending offsets. The step from a cut obeys the later law.
+    pub fn cuts(&self, most: usize) -> Vec<usize> {
+        let mut open: Vec<_> = self
+            .best_cut(0..self.counts.len() - 1)
+            .into_iter()
+            .collect();
+        let mut cuts = Vec::new();
+        while cuts.len() < most {
+            let Some(best) = (0..open.len()).max_by(|&a, &b| open[a].0.total_cmp(&open[b].0))
+            else {
+                break;
+            };
+            let (_, rows, cut) = open.swap_remove(best);
+            // Row `t` holds the innovation of the step from `t − 1`.
+            cuts.push(cut - 1);
+            open.extend(
+                [rows.start..cut, cut..rows.end]
+                    .into_iter()
+                    .filter_map(|half| self.best_cut(half)),
+            );
+        }
+        cuts.sort_unstable();
+        cuts
+    }
+
+    /// The gain of the best cut of `rows`, the rows again, and the first row after the cut.
+    fn best_cut(&self, rows: Range<usize>) -> Option<(f64, Range<usize>, usize)> {
+        if rows.len() <= 2 * self.shortest {
+            return None;
+        }
+        let whole = self.design.gram(rows.clone());
+        let (mut low, mut high) = (rows.start + self.shortest, rows.end - self.shortest);
+        let mut best = (f64::INFINITY, low);
+        loop {
+            let stride = (high - low).div_ceil(PLACES).max(1);
+            let (mut before, mut reached) = (Mat::zeros(whole.nrows(), whole.ncols()), rows.start);
+            for cut in (low..=high).step_by(stride) {
+                before += self.design.gram(reached..cut);
+                reached = cut;
+                let cost = self.cost(&before, rows.start..cut)
+                    + self.cost(&(&whole - &before), cut..rows.end);
+                if cost < best.0 {
+                    best = (cost, cut);
+                }
+            }
+            if stride == 1 {
+                break;
+            }
+            (low, high) = (
+                low.max(best.1.saturating_sub(stride - 1)),
+                high.min(best.1 + stride - 1),
+            );
+        }
+        let gain = self.cost(&whole, rows.clone()) - best.0;
+        (gain > WORTH_A_LOOK && gain.is_finite()).then_some((gain, rows, best.1))
+    }
+
+    /// The cost of least squares on all columns, whose last is the target.
+    fn cost(&self, gram: &Mat<f64>, rows: Range<usize>) -> f64 {
+        let width = gram.nrows();
+        let count = ((self.counts[rows.end] - self.counts[rows.start]) * self.design.axes) as f64;
+        let freedom = count - width as f64;
+        let padding = |row: usize| {
+            RIDGE * gram[(row, row)]
+                + if row + 1 == width {
+                    self.least_variance * count
+                } else {
+                    f64::MIN_POSITIVE.sqrt()
+                }
+        };
+        match Square::symmetric(width, |row, column| {
+            gram[(row, column)] + if row == column { padding(row) } else { 0.0 }
+        })
+        .factor()
+        {
+            Some(factor) if freedom >= 2.0 => 0.5 * count * (factor.last_pivot() / freedom).ln(),
+            _ => f64::INFINITY,
+        }
+    }
+}
