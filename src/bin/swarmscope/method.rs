@@ -42,7 +42,7 @@ pub struct MethodOptions {
     /// dwls: measure distance above the diagonal only, as equation 18 is printed
     #[arg(long)]
     upper_pairs: bool,
-    /// dwls: exactly as printed, which is --beta 0.5 --upper-pairs
+    /// dwls: exactly as printed, with --beta 0.5, --upper-pairs and the first window in no slice
     #[arg(long)]
     as_printed: bool,
 }

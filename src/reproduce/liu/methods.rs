@@ -3,6 +3,7 @@
 use formation_sim::{Edge, Run, Topology, Trajectory};
 use topo_infer::{Dwls, L2Ls};
 
+use super::Case;
 use super::score::{Answer, Stretch};
 use crate::analysis::{Analyzer, Method, Segment};
 use crate::reproduce::error::ReproduceError;
@@ -12,7 +13,16 @@ pub(super) struct Contender {
     pub answer: fn(&Run) -> Result<Answer, ReproduceError>,
 }
 
-pub(super) const CONTENDERS: &[Contender] = &[
+const TOLD: &str = "l2-LS told the switches";
+
+/// The methods for one experiment. With no switch to be told of, that one is plain l2-LS.
+pub(super) fn contenders(case: &Case) -> impl Iterator<Item = &'static Contender> {
+    CONTENDERS
+        .iter()
+        .filter(|contender| contender.name != TOLD || !case.switches.is_empty())
+}
+
+const CONTENDERS: &[Contender] = &[
     Contender {
         name: "empty graph",
         answer: empty,
@@ -30,12 +40,12 @@ pub(super) const CONTENDERS: &[Contender] = &[
         answer: |run| analysed(run, Method::Dwls(Dwls::as_printed())),
     },
     Contender {
-        name: "l2-LS told the switches",
-        answer: told_the_switches,
-    },
-    Contender {
         name: "Swarmscope",
         answer: ours,
+    },
+    Contender {
+        name: TOLD,
+        answer: told_the_switches,
     },
 ];
 

@@ -11,7 +11,7 @@ use formation_sim::{Change, Formation, Run};
 use rayon::prelude::*;
 
 use super::error::ReproduceError;
-use methods::{CONTENDERS, Contender};
+use methods::{Contender, contenders};
 pub use report::{LiuReport, LiuRow};
 use score::Score;
 
@@ -111,13 +111,13 @@ impl LiuExperiment {
                     let run = case.simulate(noise, self.seed.wrapping_add(index as u64))?;
                     let score =
                         |contender: &Contender| Score::new(&run, &(contender.answer)(&run)?);
-                    let scores: Result<Vec<_>, _> = CONTENDERS.iter().map(score).collect();
+                    let scores: Result<Vec<_>, _> = contenders(case).map(score).collect();
                     progress();
                     scores
                 };
                 let trials = (0..self.runs.get()).into_par_iter().map(trial);
                 let trials: Vec<_> = trials.collect::<Result<_, _>>()?;
-                for (index, contender) in CONTENDERS.iter().enumerate() {
+                for (index, contender) in contenders(case).enumerate() {
                     let scores: Vec<_> = trials.iter().map(|scores| scores[index]).collect();
                     rows.push(LiuRow::new(case, noise, contender.name, &scores));
                 }

@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use super::methods::CONTENDERS;
+use super::methods::contenders;
 use super::score::Score;
 use super::{CASES, Case, NOISE};
 use crate::plot::{Chart, Figure, PlotError, Series};
@@ -117,17 +117,15 @@ impl fmt::Display for LiuReport {
 pub(super) fn sweep_figure(rows: &[LiuRow]) -> Result<Figure, PlotError> {
     let chart = |case: &Case, label: &str, score: fn(&LiuRow) -> Spread| {
         let chart = Chart::new(&format!("The {} graph", case.name), "sensor noise μ", label);
-        CONTENDERS
-            .iter()
-            .fold(chart.rules([NOISE]), |chart, contender| {
-                let own = rows
-                    .iter()
-                    .filter(|row| row.experiment == case.name && row.method == contender.name);
-                chart.with(Series::line(
-                    contender.name,
-                    own.map(|row| (row.noise, score(row).mean)),
-                ))
-            })
+        contenders(case).fold(chart.rules([NOISE]), |chart, contender| {
+            let own = rows
+                .iter()
+                .filter(|row| row.experiment == case.name && row.method == contender.name);
+            chart.with(Series::line(
+                contender.name,
+                own.map(|row| (row.noise, score(row).mean)),
+            ))
+        })
     };
     let charts = CASES.iter().flat_map(|case| {
         [

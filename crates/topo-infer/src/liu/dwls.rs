@@ -41,6 +41,7 @@ pub struct Dwls {
     window: usize,
     beta: Option<f64>,
     pairs: Pairs,
+    keeps_first_window: bool,
 }
 
 impl Default for Dwls {
@@ -50,6 +51,7 @@ impl Default for Dwls {
             window: Self::WINDOW,
             beta: None,
             pairs: Pairs::All,
+            keeps_first_window: true,
         }
     }
 }
@@ -58,10 +60,15 @@ impl Dwls {
     /// The paper's window `L`, and the default.
     pub const WINDOW: usize = 30;
 
-    /// DWLS exactly as printed: β is 0.5, and equation 18 sums above the diagonal only. On the
-    /// paper's own experiment that β finds next to no switch.
+    /// DWLS exactly as printed: β is 0.5, equation 18 sums above the diagonal only, and no slice
+    /// holds the first window. On the paper's own experiment that β finds next to no switch.
     pub fn as_printed() -> Self {
-        Self::default().beta(0.5).pairs(Pairs::Upper)
+        Self {
+            beta: Some(0.5),
+            pairs: Pairs::Upper,
+            keeps_first_window: false,
+            ..Self::default()
+        }
     }
 
     /// Sets λ, α and the extraction of graphs.
@@ -105,7 +112,12 @@ impl Dwls {
             .fold(slicing, TimeSlicing::beta)
             .slice(&curve)?;
         let slices = found.points.iter().map(|points| {
-            let (first, last) = (samples[*points.start()], samples[*points.end()]);
+            let first = match *points.start() {
+                // No peak parts this slice from the first window, which assumption 3 puts in one graph.
+                0 if self.keeps_first_window => 0,
+                point => samples[point],
+            };
+            let last = samples[*points.end()];
             let fit = self.regression.fit_steps(&steps, first..last)?;
             Ok(Slice {
                 samples: first..=last,

@@ -25,8 +25,8 @@ pub struct Slice {
 }
 
 impl DwlsFit {
-    /// The slices, in order. There are gaps between them, and the first starts after the first
-    /// window. There is none if the curve never stays below β for a window's length.
+    /// The slices, in order. They have gaps between them, and there is none if the curve never
+    /// stays below β for a window's length.
     pub fn slices(&self) -> &[Slice] {
         &self.slices
     }

@@ -125,6 +125,15 @@ fn the_default_threshold_finds_about_as_many_slices_as_graphs() {
 }
 
 #[test]
+fn with_no_peak_it_is_l2ls_but_as_printed_it_loses_the_first_window() {
+    let seen = pentagram(seed(5));
+    let [whole, printed] =
+        [Dwls::default(), Dwls::as_printed()].map(|method| method.beta(9.0).fit(&seen).unwrap());
+    assert_eq!(whole.slices()[0].fit, L2Ls::default().fit(&seen).unwrap());
+    assert_eq!(printed.slices()[0].samples, 31..=400);
+}
+
+#[test]
 fn slicing_keeps_the_long_quiet_runs() {
     let curve = [0.5, 0.1, 0.6, 0.6, 0.1, f64::NAN, 0.2, 0.5, 0.0];
     let slicing = TimeSlicing::default().beta(0.5);
