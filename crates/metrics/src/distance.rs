@@ -1,4 +1,4 @@
-use ndarray::ArrayView2;
+use ndarray::{ArrayView2, Axis, Zip};
 use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, check_matrix};
@@ -42,14 +42,18 @@ pub fn distance(
     ];
     check_matrix(parts, truth, shape)?;
     check_matrix(parts, found, shape)?;
-    let compared = ndarray::indices(shape)
-        .into_iter()
-        .filter(|(i, j)| match pairs {
-            Pairs::All => i != j,
-            Pairs::Upper => i < j,
-        });
-    let (sum, count) = compared.fold((0.0, 0_usize), |(sum, count), pair| {
-        (sum + (truth[pair] - found[pair]).abs(), count + 1)
-    });
+    let mut gaps = Zip::from(truth)
+        .and(found)
+        .map_collect(|a, b| (a - b).abs());
+    gaps.diag_mut().fill(0.0);
+    let ordered = gaps.len() - gaps.nrows();
+    let (sum, count) = match pairs {
+        Pairs::All => (gaps.sum(), ordered),
+        Pairs::Upper => {
+            let rows = gaps.outer_iter().enumerate();
+            let above = rows.map(|(i, row)| row.split_at(Axis(0), i).1.sum());
+            (above.fold(0.0, |sum, row| sum + row), ordered / 2)
+        }
+    };
     Ok(sum / count.max(1) as f64)
 }

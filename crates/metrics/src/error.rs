@@ -52,6 +52,10 @@ pub(crate) fn check_matrix(
 ) -> Result<(), Error> {
     same_count(rows, matrix.nrows(), shape.0)?;
     same_count(columns, matrix.ncols(), shape.1)?;
+    // A sum is far quicker than a search, and is finite only if every entry is.
+    if matrix.sum().is_finite() {
+        return Ok(());
+    }
     match matrix.iter().find(|value| !value.is_finite()) {
         Some(&value) => Err(Error::NotFinite {
             what: entries,

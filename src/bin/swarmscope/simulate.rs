@@ -53,14 +53,17 @@ impl Arguments {
         if recording.as_os_str() == "-" {
             print(|output| write_table(&run.trajectory, output))?;
         } else {
-            let truth = recording.with_extension("truth.json");
             save(&recording, &[], |file| write_table(&run.trajectory, file))?;
-            save(&truth, &[&recording], |file| json(&run.truth, file))?;
-            tell(format_args!(
-                "Wrote {} and {}.",
-                recording.display(),
-                truth.display()
-            ));
+            // A pipe has no place beside it.
+            if recording.is_file() {
+                let truth = recording.with_extension("truth.json");
+                save(&truth, &[&recording], |file| json(&run.truth, file))?;
+                tell(format_args!(
+                    "Wrote {} and {}.",
+                    recording.display(),
+                    truth.display()
+                ));
+            }
         }
         Ok(ExitCode::SUCCESS)
     }

@@ -37,36 +37,19 @@ pub(super) struct Centred {
 impl Centred {
     pub fn new(steps: &Steps, rows: &[usize], axis: usize, lambda: f64) -> Self {
         let agents = steps.agents;
-        let mean = |lead: usize| {
-            // Summed from the first position, so that an agent at rest is centred to exactly 0.
-            let first: Vec<_> = steps.coordinates(rows[0] + lead, axis).collect();
-            let mut sums = vec![0.0; agents];
-            for row in rows {
-                let moves = steps.coordinates(row + lead, axis).zip(&first);
-                sums.iter_mut()
-                    .zip(moves)
-                    .for_each(|(sum, (x, first))| *sum += x - first);
-            }
-            Col::from_fn(agents, |agent| {
-                first[agent] + sums[agent] / rows.len() as f64
-            })
-        };
-        let (mean_before, mean_after) = (mean(0), mean(1));
+        let means = steps.means(rows, axis);
         let mut gram = Mat::from_fn(agents, agents, |i, j| if i == j { lambda } else { 0.0 });
         let mut cross = Mat::zeros(agents, agents);
+        let mut sides = [(); 2].map(|()| vec![0.0; rows.len().min(BLOCK) * agents]);
         for block in rows.chunks(BLOCK) {
-            let centred = |lead: usize, mean: &Col<f64>| {
-                let mut values = Vec::with_capacity(block.len() * agents);
-                for row in block {
-                    let coordinates = steps.coordinates(row + lead, axis);
-                    values.extend(coordinates.zip(mean.iter()).map(|(x, mean)| x - mean));
+            for (lead, (side, mean)) in sides.iter_mut().zip(&means).enumerate() {
+                for (step, slots) in block.iter().zip(side.chunks_exact_mut(agents)) {
+                    steps.centre(step + lead, axis, mean, slots, |slot, x| *slot = x);
                 }
-                values
-            };
-            let values = [centred(0, &mean_before), centred(1, &mean_after)];
-            let [before, after] = values
-                .each_ref()
-                .map(|values| MatRef::from_column_major_slice(values, agents, block.len()));
+            }
+            let [before, after] = sides.each_ref().map(|side| {
+                MatRef::from_column_major_slice(&side[..agents * block.len()], agents, block.len())
+            });
             let full = BlockStructure::Rectangular;
             triangular::matmul(
                 &mut gram,
@@ -88,6 +71,7 @@ impl Centred {
                 Par::Seq,
             );
         }
+        let [mean_before, mean_after] = means.map(Col::from_iter);
         Self {
             mean_before,
             mean_after,
