@@ -41,15 +41,31 @@ pub(crate) struct Knowledge<'a> {
 }
 
 impl Knowledge<'_> {
-    /// Adds one link's term of equation 2 to its follower's command.
-    pub(crate) fn pull(&self, link: Edge, commands: &mut [f64]) {
-        for axis in 0..self.axes {
-            let (i, j) = (
-                link.follower * self.axes + axis,
-                link.follows * self.axes + axis,
-            );
-            let error = (self.heard[j] - self.own[i]) - (self.offsets[j] - self.offsets[i]);
-            commands[i] += link.weight * error;
+    /// Adds each link's term of equation 2 to its follower's command.
+    pub(crate) fn pull(&self, links: &[Edge], commands: &mut [f64]) {
+        match self.axes {
+            1 => self.pull_along::<1>(links, commands),
+            2 => self.pull_along::<2>(links, commands),
+            _ => self.pull_along::<3>(links, commands),
+        }
+    }
+
+    /// With the axes known to the compiler, a follower's sum stays in registers.
+    fn pull_along<const AXES: usize>(&self, links: &[Edge], commands: &mut [f64]) {
+        let [own, heard, offsets] =
+            [self.own, self.heard, self.offsets].map(|frame| frame.as_chunks::<AXES>().0);
+        let commands = commands.as_chunks_mut::<AXES>().0;
+        let mut links = links.iter().peekable();
+        while let Some(&&Edge { follower: i, .. }) = links.peek() {
+            let (mut command, place, offset) = (commands[i], own[i], offsets[i]);
+            while let Some(link) = links.next_if(|link| link.follower == i) {
+                let (there, goal) = (heard[link.follows], offsets[link.follows]);
+                for axis in 0..AXES {
+                    let error = (there[axis] - place[axis]) - (goal[axis] - offset[axis]);
+                    command[axis] += link.weight * error;
+                }
+            }
+            commands[i] = command;
         }
     }
 }
@@ -95,9 +111,7 @@ impl Formation {
                 };
 
                 moves.fill(0.0);
-                for &link in &phase.links {
-                    knowledge.pull(link, &mut moves);
-                }
+                knowledge.pull(&phase.links, &mut moves);
                 attacks.subvert_commands(step, &knowledge, &mut moves);
                 if let Some(lead) = lead {
                     law.feed_forward.add(lead, axes, &mut moves);

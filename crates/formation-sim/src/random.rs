@@ -36,6 +36,7 @@ pub(crate) fn below(random: &mut Random, count: usize) -> usize {
     random.gen_range(0..count as u64) as usize
 }
 
+#[inline]
 pub(crate) fn normal(random: &mut Random) -> f64 {
     random.sample(StandardNormal)
 }

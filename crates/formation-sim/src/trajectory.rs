@@ -44,7 +44,10 @@ impl Trajectory {
             return Err(Error::Empty { samples, agents });
         }
         positive("the period", period)?;
-        if let Some(index) = positions.iter().position(|value| value.is_infinite()) {
+        // A fold has no early exit, so it is vectorised.
+        if positions.fold(false, |any, value| any | value.is_infinite())
+            && let Some(index) = positions.iter().position(|value| value.is_infinite())
+        {
             let (sample, agent) = (index / axes / agents, index / axes % agents);
             return Err(Error::InfinitePosition { sample, agent });
         }

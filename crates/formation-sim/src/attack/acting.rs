@@ -56,14 +56,12 @@ impl Attacks {
                     let weight = loyalty * self.epsilon;
                     for (follower, follows) in [(plan.agent, partner), (partner, plan.agent)] {
                         weaken(commands, follower, loyalty);
-                        knowledge.pull(
-                            Edge {
-                                follower,
-                                follows,
-                                weight,
-                            },
-                            commands,
-                        );
+                        let link = Edge {
+                            follower,
+                            follows,
+                            weight,
+                        };
+                        knowledge.pull(&[link], commands);
                     }
                 }
                 _ => {}

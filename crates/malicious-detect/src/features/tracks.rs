@@ -12,12 +12,14 @@ pub(crate) fn tracks(recording: &Trajectory) -> Result<Array3<f64>, Error> {
     Error::long_enough(samples, 2)?;
     let positions = recording.positions();
     let frames = positions.as_slice().expect("the layout is standard");
+    // Reading in order also brings the recording into the cache, ahead of the strided copies.
+    let gaps = frames.iter().fold(false, |any, x| any | x.is_nan());
     let mut values = Vec::with_capacity(frames.len());
     for column in 0..agents * axes {
         values.extend(frames.chunks_exact(agents * axes).map(|row| row[column]));
-        let track = &mut values[column * samples..];
-        let missing = track.iter().filter(|x| x.is_nan()).count();
-        if missing > 0 {
+        if gaps {
+            let track = &mut values[column * samples..];
+            let missing = track.iter().filter(|x| x.is_nan()).count();
             let longest = bridge(track);
             if missing > samples / 2 || longest > samples / LONGEST_GAP {
                 return Err(Error::Gaps {
