@@ -120,7 +120,7 @@ pub enum Error {
     },
     /// A recording is far outside what a model has seen.
     #[error(
-        "the recording's {quantity} is {found:.3e}, well outside the {low:.3e} to {high:.3e} of the training recordings: use their unit and origin, or train on recordings like it"
+        "the recording's {quantity} is {found:.2e}, outside the {low:.2e} to {high:.2e} of the training recordings: check its unit, origin and start, or train on recordings like it"
     )]
     Unfamiliar {
         /// What was measured.

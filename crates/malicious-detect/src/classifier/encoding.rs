@@ -1,8 +1,9 @@
-use formation_sim::Trajectory;
+use formation_sim::{Labelled, Trajectory};
 use ndarray::{Array1, Array3, Axis};
+use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::{Architecture, ModelCard, Seen, logistic, windows};
+use super::{Architecture, Example, ModelCard, Seen, logistic, windows};
 use crate::error::Error;
 use crate::features::{FeaturePipeline, each_recording};
 
@@ -61,7 +62,32 @@ impl Encoding {
     /// The inputs of a new recording, unless it is unlike the training ones.
     pub(super) fn encode(&self, card: &ModelCard, recording: &Trajectory) -> Result<Inputs, Error> {
         card.admit(recording)?;
-        let inputs = match self {
+        let inputs = self.inputs(card, recording)?;
+        card.seen.admit(recording, card.features)?;
+        Ok(inputs)
+    }
+
+    /// Further examples for the shared encoder: the ends of some training recordings. An attack
+    /// lasts to the end, so the labels hold, and it learns not to count on seeing a team set out.
+    pub(super) fn endings<'a>(
+        &self,
+        card: &ModelCard,
+        training: &'a [Labelled],
+    ) -> Vec<Example<'a>> {
+        let ending = |one: &'a Labelled| {
+            let whole = one.trajectory();
+            let samples = whole.samples() * 3 / 5;
+            let end = whole
+                .slice(whole.samples().saturating_sub(samples)..)
+                .ok()?;
+            // Gaps that the whole can bear may be too long for a part.
+            Some((self.inputs(card, &end).ok()?, one.malicious()))
+        };
+        training.par_iter().step_by(3).filter_map(ending).collect()
+    }
+
+    fn inputs(&self, card: &ModelCard, recording: &Trajectory) -> Result<Inputs, Error> {
+        Ok(match self {
             Self::MinMax(pipeline) => min_max(pipeline, recording)?,
             Self::Logarithmic { floor, means } => {
                 let input = logarithms(card, *floor, recording)?;
@@ -70,9 +96,7 @@ impl Encoding {
                 }
                 vec![input - ndarray::aview1(means)]
             }
-        };
-        card.seen.admit(recording, card.features)?;
-        Ok(inputs)
+        })
     }
 }
 

@@ -7,9 +7,10 @@ use linfa_logistic::LogisticRegression;
 use ndarray::{Array1, Array2, Array3, Axis, arr0};
 
 use super::evaluation::judge;
+use super::spikes::smooth_tracks;
 use super::{Epoch, Example, Inputs, ModelCard, Progress, Weights};
 use crate::error::Error;
-use crate::features::amplitude_spectrum;
+use crate::features::spectrum_of;
 
 /// The bins read, after the mean, which only says where the origin is.
 const BINS: usize = 16;
@@ -17,7 +18,7 @@ const BINS: usize = 16;
 /// The log amplitudes of all axes together, `[agent, 1, bin]`.
 pub(super) fn features(recording: &Trajectory, floor: f64) -> Result<Array3<f32>, Error> {
     Error::long_enough(recording.samples(), 2 * BINS)?;
-    let spectrum = amplitude_spectrum(recording)?;
+    let spectrum = spectrum_of(&smooth_tracks(recording)?);
     let power = spectrum.slice_axis(Axis(2), (1..=BINS).into()).pow2();
     let power = power.sum_axis(Axis(1)).insert_axis(Axis(1));
     Ok(power.mapv(|power| (power.sqrt() / floor).ln_1p() as f32))

@@ -10,6 +10,7 @@ mod model;
 #[cfg(feature = "neural")]
 mod neural;
 mod seen;
+mod spikes;
 mod windows;
 
 use std::collections::BTreeMap;
@@ -135,8 +136,12 @@ impl Classifier {
         let recordings: Vec<_> = all().map(Labelled::trajectory).collect();
         let (encoding, inputs) = Encoding::fit(&mut card, &recordings)?;
         let labels = all().map(Labelled::malicious);
-        let examples: Vec<Example> = inputs.into_iter().zip(labels).collect();
-        let (training, validation) = examples.split_at(training.len());
+        let mut examples: Vec<Example> = inputs.into_iter().zip(labels).collect();
+        let held_out = examples.split_off(training.len());
+        if self.architecture == Architecture::Shared {
+            examples.extend(encoding.endings(&card, training));
+        }
+        let (training, validation) = (&examples, &held_out);
 
         let mut history = Vec::new();
         let mut report = |step: Progress| {

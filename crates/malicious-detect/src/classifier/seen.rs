@@ -1,4 +1,5 @@
 use formation_sim::Trajectory;
+use ndarray::Axis;
 use serde::{Deserialize, Serialize};
 
 use crate::error::Error;
@@ -8,7 +9,7 @@ use crate::features::{FeatureSet, NO_RANGE, widen};
 const STEP_LATITUDE: f64 = 8.0;
 /// How many times noisier a recording may be. Noise hides the attacker's even drift, and beyond
 /// this a model clears agents that it should accuse.
-const NOISE_LATITUDE: f64 = 1.5;
+const NOISE_LATITUDE: f64 = 1.25;
 /// Noise below this share of a step is too small to matter.
 const NEGLIGIBLE_NOISE: f64 = 0.01;
 /// About this many readings give a recording's noise to within 3%.
@@ -22,9 +23,13 @@ const NOISE_SAMPLE: usize = 1000;
 pub struct Seen {
     /// A recording's mean absolute step. Up to 8 times outside the range is accepted.
     pub step: [f64; 2],
-    /// Its mean absolute second difference, less the largest quarter. Up to 1.5 times the highest
+    /// Its mean absolute second difference, less the largest quarter. Up to 1.25 times the highest
     /// is accepted.
     pub noise: [f64; 2],
+    /// How far its agents end up moving against each other: the deviation of their displacements.
+    /// The least accepted is below the range by half its width in logarithms, and by at least a
+    /// factor of 2. A model that learned from teams as they form cannot judge one that has formed.
+    pub rearrangement: [f64; 2],
     /// Its coordinates. A model that depends on the origin accepts one more width on each side.
     pub coordinates: [f64; 2],
 }
@@ -48,6 +53,7 @@ impl Seen {
         Self {
             step: [mean_size(steps); 2],
             noise: [mean_size(bends.into_iter().take(kept)); 2],
+            rearrangement: [rearrangement(recording); 2],
             coordinates: values.iter().fold(NO_RANGE, widen),
         }
     }
@@ -56,6 +62,7 @@ impl Seen {
         Self {
             step: other.step.iter().fold(self.step, widen),
             noise: other.noise.iter().fold(self.noise, widen),
+            rearrangement: other.rearrangement.iter().fold(self.rearrangement, widen),
             coordinates: other.coordinates.iter().fold(self.coordinates, widen),
         }
     }
@@ -71,6 +78,9 @@ impl Seen {
         within("typical step", own.step, self.step, steps)?;
         let noisiest = NOISE_LATITUDE * self.noise[1] + NEGLIGIBLE_NOISE * self.step[1];
         within("noise", own.noise, self.noise, [0.0, noisiest])?;
+        let [low, high] = self.rearrangement;
+        let enough = [low * (low / high).sqrt().min(0.5), f64::INFINITY];
+        within("change of shape", own.rearrangement, [low, high], enough)?;
         if features.is_some_and(|chosen| chosen.positions || chosen.spectrum) {
             let [low, high] = self.coordinates;
             let near = [low - (high - low), high + (high - low)];
@@ -78,6 +88,17 @@ impl Seen {
         }
         Ok(())
     }
+}
+
+fn rearrangement(recording: &Trajectory) -> f64 {
+    let moved = recording.positions().map_axis(Axis(0), |track| {
+        let seen = |sample: &usize| !track[*sample].is_nan();
+        let ends = (0..track.len())
+            .find(seen)
+            .zip((0..track.len()).rfind(seen));
+        ends.map_or(0.0, |(first, last)| track[last] - track[first])
+    });
+    moved.var_axis(Axis(0), 0.0).sum().sqrt()
 }
 
 fn within(

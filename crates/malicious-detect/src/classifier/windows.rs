@@ -7,8 +7,8 @@ use formation_sim::Trajectory;
 use glam::DVec3;
 use ndarray::{Array3, ArrayView2};
 
+use super::spikes::smooth_tracks;
 use crate::error::Error;
-use crate::features::tracks;
 
 /// Positions are averaged over this many blocks of the shortest training recording.
 const BLOCKS_IN_TRAINING: usize = 20;
@@ -39,7 +39,7 @@ pub(super) fn features(
 ) -> Result<Array3<f32>, Error> {
     let block = (length / BLOCKS).max(1);
     Error::long_enough(recording.samples(), BLOCKS * block)?;
-    let tracks = tracks(recording)?;
+    let tracks = smooth_tracks(recording)?;
     let agents: Vec<_> = tracks.outer_iter().map(|one| blocks(one, block)).collect();
     let mut team = vec![Block::default(); agents[0].len()];
     for (index, own) in agents.iter().flat_map(|own| own.iter().enumerate()) {

@@ -13,6 +13,7 @@ use serde::{Deserialize, Serialize};
 pub(crate) use min_max::{NO_RANGE, widen};
 pub use set::FeatureSet;
 pub use spectrum::amplitude_spectrum;
+pub(crate) use spectrum::spectrum_of;
 pub(crate) use tracks::tracks;
 
 use crate::error::Error;
@@ -106,7 +107,7 @@ impl FeaturePipeline {
         let positions = tracks(recording)?;
         let speeds = self.velocities.as_ref();
         let speeds = speeds.map(|range| range.scale(velocities(&positions, recording)));
-        let spectrum = self.spectrum.then(|| spectrum::of_tracks(&positions));
+        let spectrum = self.spectrum.then(|| spectrum_of(&positions));
         let positions = self.positions.as_ref().map(|range| range.scale(positions));
         Ok(Features {
             positions: positions.transpose()?,

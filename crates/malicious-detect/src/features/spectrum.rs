@@ -18,10 +18,10 @@ use crate::error::Error;
 /// # Errors
 /// [`Error::TooShort`] below 2 samples, and [`Error::Gaps`] if too much is missing.
 pub fn amplitude_spectrum(recording: &Trajectory) -> Result<Array3<f64>, Error> {
-    Ok(of_tracks(&tracks(recording)?))
+    Ok(spectrum_of(&tracks(recording)?))
 }
 
-pub(super) fn of_tracks(tracks: &Array3<f64>) -> Array3<f64> {
+pub(crate) fn spectrum_of(tracks: &Array3<f64>) -> Array3<f64> {
     let (agents, axes, samples) = tracks.dim();
     let fft = plan(samples);
     let (mut input, mut bins) = (fft.make_input_vec(), fft.make_output_vec());

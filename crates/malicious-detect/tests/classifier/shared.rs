@@ -40,6 +40,27 @@ fn order_origin_and_heading_do_not_matter() {
 }
 
 #[test]
+fn wild_readings_change_no_verdict() {
+    let run = Chong::default().run(4, seed()).unwrap();
+    let wild = altered(run.observed(), |positions| {
+        for agent in 0..10 {
+            for (sample, error) in [(0, 2.0), (31 * agent + 9, -6.0), (400, 0.3), (499, 1.0)] {
+                positions[[sample, agent, agent % 2]] += error;
+            }
+        }
+    });
+    let (before, after) = (MODEL.predict(run.observed()), MODEL.predict(&wild));
+    assert_abs_diff_eq!(after.unwrap()[..], before.unwrap()[..], epsilon = 0.2);
+}
+
+#[test]
+fn a_team_that_has_already_formed_is_refused() {
+    let run = Chong::default().samples(9000).run(2, seed()).unwrap();
+    let refusal = MODEL.predict(&run.observed().slice(8500..).unwrap());
+    assert!(refusal.unwrap_err().to_string().contains("change of shape"));
+}
+
+#[test]
 fn it_learns_a_late_attack_from_recordings_of_mixed_shapes() {
     let recording = |index: usize| {
         let (agents, steps) = (4 + index % 3, 200 + 50 * (index % 4));
