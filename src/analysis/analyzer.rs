@@ -1,4 +1,5 @@
 use formation_sim::Trajectory;
+use malicious_detect::Model;
 use topo_infer::{Dwls, L2Ls};
 
 use super::answer::Analysis;
@@ -42,6 +43,7 @@ pub fn analyze(trajectory: &Trajectory) -> Result<Analysis, AnalysisError> {
 pub struct Analyzer {
     leaders: Vec<String>,
     method: Method,
+    model: Option<Model>,
 }
 
 impl Analyzer {
@@ -56,10 +58,18 @@ impl Analyzer {
         Self { method, ..self }
     }
 
+    /// Adds a trained classifier's `model_probability` to each agent. The rest of the answer does
+    /// not change.
+    pub fn model(mut self, model: Model) -> Self {
+        self.model = Some(model);
+        self
+    }
+
     /// Says who follows whom.
     ///
     /// # Errors
     /// - [`AnalysisError::UnknownLeader`] if a declared leader is not in the trajectory.
+    /// - [`AnalysisError::Model`] if a model was given that cannot take it.
     /// - [`AnalysisError::Inference`] for a single agent, too few samples, or whatever else the
     ///   method refuses.
     pub fn analyze(&self, trajectory: &Trajectory) -> Result<Analysis, AnalysisError> {
@@ -67,11 +77,17 @@ impl Analyzer {
             return Err(topo_infer::Error::TooFewAgents.into());
         }
         let leaders = self.leaders_in(trajectory)?;
-        Ok(match &self.method {
+        let modelled = self.model.as_ref().map(|model| model.predict(trajectory));
+        let modelled = modelled.transpose().map_err(AnalysisError::Model)?;
+        let mut analysis = match &self.method {
             Method::Auto => auto::analyze(trajectory, &leaders)?,
             Method::L2Ls(method) => liu::l2ls(method, trajectory, &leaders)?,
             Method::Dwls(method) => liu::dwls(method, trajectory, &leaders)?,
-        })
+        };
+        for (agent, probability) in analysis.agents.iter_mut().zip(modelled.unwrap_or_default()) {
+            agent.model_probability = Some(probability);
+        }
+        Ok(analysis)
     }
 
     /// Analyses what a [`Reader`](crate::Reader) read, and keeps its account in the answer.

@@ -56,6 +56,9 @@ pub struct Agent {
     pub suspicion: Option<f64>,
     /// When its deviation began.
     pub since: Option<f64>,
+    /// A [`Model`](crate::Model)'s own probability that it is malicious, if one was given.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub model_probability: Option<f64>,
 }
 
 /// A stretch of time with one graph.
@@ -123,6 +126,7 @@ impl Agent {
             role,
             suspicion: None,
             since: None,
+            model_probability: None,
         }
     }
 }

@@ -12,6 +12,9 @@ pub enum AnalysisError {
         /// The names in the recording.
         agents: Vec<String>,
     },
+    /// The model cannot take the recording.
+    #[error("the model cannot be used: {0}")]
+    Model(malicious_detect::Error),
     /// No graph could be inferred, as for a single agent.
     #[error(transparent)]
     Inference(#[from] topo_infer::Error),

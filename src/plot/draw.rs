@@ -5,8 +5,8 @@ use plotters::prelude::*;
 
 use super::chart::{Chart, Mark};
 
-type Drawn = Result<(), DrawingAreaErrorKind<std::io::Error>>;
-type Panel<'a> = DrawingArea<SVGBackend<'a>, Shift>;
+pub(super) type Drawn = Result<(), DrawingAreaErrorKind<std::io::Error>>;
+pub(super) type Panel<'a> = DrawingArea<SVGBackend<'a>, Shift>;
 
 /// Black, and the colours of Okabe and Ito, which colour-blind readers can tell apart.
 const PALETTE: [RGBColor; 7] = [
@@ -20,8 +20,8 @@ const PALETTE: [RGBColor; 7] = [
 ];
 const GRID: RGBColor = RGBColor(232, 232, 232);
 const RULE: RGBColor = RGBColor(150, 150, 150);
-const FONT: (&str, u32) = ("sans-serif", 15);
-const TITLE_FONT: (&str, u32) = ("sans-serif", 19);
+pub(super) const FONT: (&str, u32) = ("sans-serif", 15);
+pub(super) const TITLE_FONT: (&str, u32) = ("sans-serif", 19);
 
 // The layout, in pixels.
 const EDGE: u32 = 12;

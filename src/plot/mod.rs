@@ -2,12 +2,15 @@
 
 mod chart;
 mod draw;
+mod matrix;
 
 use plotters::prelude::{IntoDrawingArea, SVGBackend, WHITE};
 use serde::{Deserialize, Serialize};
 use thiserror::Error;
 
 pub(crate) use chart::{Chart, Series};
+use draw::{Drawn, Panel};
+pub(crate) use matrix::Matrix;
 
 /// The width and height of one chart, in pixels.
 const PANEL: (u32, u32) = (560, 420);
@@ -32,13 +35,27 @@ pub struct PlotError {
 impl Figure {
     /// Draws charts side by side, `columns` to a row.
     pub(crate) fn new(name: &str, charts: &[Chart], columns: usize) -> Result<Self, PlotError> {
+        Self::of_panels(name, charts, columns, Chart::draw)
+    }
+
+    /// Draws confusion matrices in one row.
+    pub(crate) fn matrices(name: &str, matrices: &[Matrix]) -> Result<Self, PlotError> {
+        Self::of_panels(name, matrices, matrices.len(), Matrix::draw)
+    }
+
+    fn of_panels<T>(
+        name: &str,
+        charts: &[T],
+        columns: usize,
+        draw_one: fn(&T, &Panel) -> Drawn,
+    ) -> Result<Self, PlotError> {
         let rows = charts.len().div_ceil(columns);
         let size = (PANEL.0 * columns as u32, PANEL.1 * rows as u32);
         let draw = |svg: &mut String| {
             let page = SVGBackend::with_string(svg, size).into_drawing_area();
             page.fill(&WHITE)?;
             for (chart, panel) in charts.iter().zip(page.split_evenly((rows, columns))) {
-                chart.draw(&panel)?;
+                draw_one(chart, &panel)?;
             }
             page.present()
         };

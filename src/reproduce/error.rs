@@ -16,6 +16,9 @@ pub enum ReproduceError {
     /// An analysis refused a run.
     #[error(transparent)]
     Analysis(#[from] AnalysisError),
+    /// A classifier could not be trained, or refused a run.
+    #[error(transparent)]
+    Classifier(#[from] malicious_detect::Error),
     /// An answer could not be scored.
     #[error(transparent)]
     Score(#[from] metrics::Error),

@@ -1,8 +1,8 @@
-//! The scenarios. Lengths are metres, and a step is 0.2 s.
+//! The scenarios. Lengths are metres, and a step is 0.2 s, except in `chong`.
 
-use formation_sim::{Attack, Change, Formation, LeaderPath};
+use formation_sim::{Attack, Change, Chong, Formation, LeaderPath};
 
-use super::Scenario;
+use super::{Scenario, Setup};
 
 #[rustfmt::skip]
 pub(super) const ALL: &[Scenario] = &[
@@ -32,7 +32,21 @@ pub(super) const ALL: &[Scenario] = &[
     new("weakened", "r3 loses most of its gain half-way", 8, |s| attacked(s, Attack::WeakenedGain { loss: 0.7 })),
     new("replay", "r3 repeats its earlier moves from half-way", 8, |s| attacked(s, Attack::Replay { steps: s.steps / 8 })),
     new("collusion", "r2 and r3 leave together half-way", 8, |s| attacked(s, Attack::Collusion { partner: 2, loyalty: 0.8, speed: 0.5 })),
+    CHONG,
 ];
+
+const CHONG: Scenario = Scenario {
+    name: "chong",
+    about: "3 robots in 10 wander off a pyramid, as in Chong: 499 steps at 100 Hz, no sensor noise",
+    agents: 10,
+    steps: 499,
+    noise: 0.0,
+    setup: Setup::Seeded(|s, seed| {
+        Chong::default()
+            .agents(s.agents)
+            .formation(s.agents / 3, seed)
+    }),
+};
 
 /// The length and the noise are those of Liu et al.
 const fn new(
@@ -47,7 +61,7 @@ const fn new(
         agents,
         steps: 400,
         noise: 0.05,
-        formation,
+        setup: Setup::Fixed(formation),
     }
 }
 

@@ -28,7 +28,13 @@ pub struct Scenario {
     agents: usize,
     steps: usize,
     noise: f64,
-    formation: fn(&Self) -> Formation,
+    setup: Setup,
+}
+
+#[derive(Debug, Clone, Copy)]
+enum Setup {
+    Fixed(fn(&Scenario) -> Formation),
+    Seeded(fn(&Scenario, u64) -> Result<Formation, Error>),
 }
 
 /// A simulated recording and the right answer for it.
@@ -103,9 +109,11 @@ impl Scenario {
                 });
             }
         }
-        let run = (self.formation)(self)
-            .noise(self.noise)
-            .simulate(self.steps, seed)?;
+        let formation = match self.setup {
+            Setup::Fixed(formation) => formation(self),
+            Setup::Seeded(formation) => formation(self, seed)?,
+        };
+        let run = formation.noise(self.noise).simulate(self.steps, seed)?;
         Ok(Simulation {
             truth: Analysis::truth(&run)?,
             trajectory: run.observed().clone(),

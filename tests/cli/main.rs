@@ -3,6 +3,7 @@
 mod analyze;
 mod liu;
 mod simulate;
+mod train;
 
 use std::process::{Command, Output};
 

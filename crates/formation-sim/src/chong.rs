@@ -1,4 +1,5 @@
 use std::f64::consts::TAU;
+use std::fmt;
 
 use ndarray::Array2;
 use rand::Rng;
@@ -89,6 +90,15 @@ impl Chong {
     /// # Errors
     /// If a setting is out of range, or the run is past the limits of [`Formation::simulate`].
     pub fn run(&self, malicious: usize, seed: u64) -> Result<Run, Error> {
+        self.formation(malicious, seed)?
+            .simulate(self.samples - 1, seed)
+    }
+
+    /// The settings behind [`run`](Self::run), to which sensor noise or other faults can be added.
+    ///
+    /// # Errors
+    /// If a setting is out of range.
+    pub fn formation(&self, malicious: usize, seed: u64) -> Result<Formation, Error> {
         self.check()?;
         at_most("malicious agents", malicious, self.agents)?;
         let (start, graph) = self.connected_start(seed)?;
@@ -105,7 +115,7 @@ impl Chong {
             let agent = good.swap_remove(below(&mut random, good.len()));
             formation = formation.attack(agent, 0, Attack::Wander { velocity: DRIFT });
         }
-        formation.simulate(self.samples - 1, seed)
+        Ok(formation)
     }
 
     /// Simulates the data set in parallel. It does not depend on the number of threads, and
@@ -163,5 +173,21 @@ impl Chong {
                 return Ok((start, graph));
             }
         }
+    }
+}
+
+/// The settings in words, for a model's card.
+impl fmt::Display for Chong {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self {
+            runs,
+            agents,
+            samples,
+            noise,
+        } = self;
+        write!(
+            out,
+            "Chong's simulated set: {runs} runs of {agents} robots, {samples} samples, noise {noise}"
+        )
     }
 }

@@ -7,7 +7,7 @@ use std::process::ExitCode;
 use swarmscope::{Analysis, AnalysisError, Analyzer};
 
 use crate::failure::{Failure, Outcome};
-use crate::input::{ReadOptions, shown};
+use crate::input::{ReadOptions, load_model, shown};
 use crate::method::MethodOptions;
 use crate::output::{json, print, tell};
 
@@ -21,6 +21,9 @@ pub struct Arguments {
     /// An agent known to lead, which is never suspected; repeat it for several
     #[arg(long, value_name = "NAME")]
     leader: Vec<String>,
+    /// A classifier from `swarmscope train`, to add its own probability for each agent
+    #[arg(long, value_name = "FILE")]
+    model: Option<PathBuf>,
     #[command(flatten)]
     method: MethodOptions,
     #[command(flatten)]
@@ -34,6 +37,8 @@ impl Arguments {
             .iter()
             .fold(Analyzer::default(), Analyzer::leader)
             .method(self.method.method()?);
+        let model = self.model.as_deref().map(load_model).transpose()?;
+        let analyzer = model.into_iter().fold(analyzer, Analyzer::model);
         let recording = self.reading.read(&self.file)?;
         tell(&recording.account);
         let analysis = analyzer
@@ -76,6 +81,15 @@ fn list_edges(analysis: &Analysis, output: &mut dyn Write) -> io::Result<()> {
                 "  {} follows {}",
                 edge.follower.escape_debug(),
                 edge.follows.escape_debug()
+            )?;
+        }
+    }
+    for agent in &analysis.agents {
+        if let Some(probability) = agent.model_probability {
+            let name = agent.name.escape_debug();
+            writeln!(
+                output,
+                "By the model, {name} is malicious with probability {probability:.3}"
             )?;
         }
     }

@@ -3,7 +3,7 @@
 use std::io;
 use std::path::Path;
 
-use swarmscope::{ReadCause, Reader, Recording};
+use swarmscope::{Model, ReadCause, Reader, Recording};
 
 use crate::failure::Failure;
 
@@ -54,6 +54,14 @@ impl ReadOptions {
             error.into()
         })
     }
+}
+
+/// Reads a model file.
+pub fn load_model(path: &Path) -> Result<Model, Failure> {
+    Model::load(path).map_err(|error| match error {
+        malicious_detect::Error::ModelFile { .. } => error.into(),
+        _ => Failure::in_file(path, error),
+    })
 }
 
 /// The name of an input in a message.

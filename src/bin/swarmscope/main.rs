@@ -5,8 +5,10 @@ mod failure;
 mod input;
 mod method;
 mod output;
+mod progress;
 mod reproduce;
 mod simulate;
+mod train;
 
 use std::process::ExitCode;
 
@@ -23,6 +25,8 @@ enum Command {
     /// Repeat a paper's experiments, and write its tables and figures
     #[command(subcommand)]
     Reproduce(reproduce::Paper),
+    /// Train a classifier of malicious agents, for `analyze --model`
+    Train(train::Arguments),
 }
 
 fn main() -> ExitCode {
@@ -30,6 +34,7 @@ fn main() -> ExitCode {
         Command::Analyze(arguments) => arguments.run(),
         Command::Simulate(arguments) => arguments.run(),
         Command::Reproduce(paper) => paper.run(),
+        Command::Train(arguments) => arguments.run(),
     };
     outcome.unwrap_or_else(failure::Failure::report)
 }

@@ -7,15 +7,18 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use indicatif::ProgressBar;
-use swarmscope::{Figure, LiuExperiment};
+use swarmscope::{ChongExperiment, Figure, LiuExperiment};
 
 use crate::failure::{Failure, Outcome};
 use crate::output::{json, print, save, tell};
+use crate::progress;
 
 #[derive(clap::Subcommand)]
 pub enum Paper {
     /// Liu et al.: l2-LS and DWLS on a fixed and a switching graph
     Liu(LiuArguments),
+    /// Chong: eleven networks that spot malicious agents, with our classifiers beside them
+    Chong(ChongArguments),
 }
 
 #[derive(clap::Args)]
@@ -34,10 +37,27 @@ pub struct LiuArguments {
     json: bool,
 }
 
+#[derive(clap::Args)]
+pub struct ChongArguments {
+    /// The folder for the tables and figures
+    #[arg(long, short, value_name = "FOLDER", default_value = "chong")]
+    out: PathBuf,
+    /// Use 240 runs in place of 6000, and 10 epochs: seconds in place of minutes
+    #[arg(long)]
+    quick: bool,
+    /// The seed of the data set and of the training
+    #[arg(long, default_value_t = 0)]
+    seed: u64,
+    /// Print the results as JSON
+    #[arg(long)]
+    json: bool,
+}
+
 impl Paper {
     pub fn run(self) -> Outcome {
         match self {
             Self::Liu(arguments) => arguments.run(),
+            Self::Chong(arguments) => arguments.run(),
         }
     }
 }
@@ -56,6 +76,26 @@ impl LiuArguments {
             } else {
                 write!(output, "{report}")
             }
+        })?;
+        Ok(ExitCode::SUCCESS)
+    }
+}
+
+impl ChongArguments {
+    fn run(self) -> Outcome {
+        make_folder(&self.out)?;
+        let full = ChongExperiment::default().seed(self.seed);
+        let experiment = if self.quick { full.quick() } else { full };
+        let bar = progress::bar("Simulating");
+        let report = experiment.run(|name, step| {
+            bar.set_message(name);
+            progress::show(&bar, step);
+        })?;
+        bar.finish_and_clear();
+        save_results(&self.out, &report, &report.figures)?;
+        print(|output| match self.json {
+            true => json(&report, output),
+            false => write!(output, "{report}"),
         })?;
         Ok(ExitCode::SUCCESS)
     }
