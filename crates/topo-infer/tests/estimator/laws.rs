@@ -1,0 +1,69 @@
+//! Terms beyond plain consensus: the graph is still found, and each term with its value.
+
+use topo_infer::Law;
+
+use super::*;
+
+/// The laws found in five runs, once their graphs have been checked.
+#[track_caller]
+fn laws(team: &Formation, steps: usize) -> Vec<Law> {
+    let trials = trials(team, steps, 5);
+    let f1 = mean_f1(&trials);
+    assert!(f1 > 0.8, "edge F1 {f1}");
+    trials.iter().map(|(_, found)| *found.law()).collect()
+}
+
+/// Asserts that most runs put a term within `share` of its true value.
+#[track_caller]
+fn assert_term(laws: &[Law], term: impl Fn(&Law) -> Option<f64>, truth: f64, share: f64) {
+    let close = |law: &&Law| term(law).is_some_and(|value| (value / truth - 1.0).abs() < share);
+    assert!(laws.iter().filter(close).count() >= 3, "{laws:#?}");
+}
+
+#[test]
+fn a_plain_team_has_no_term() {
+    let laws = laws(&lively(5), 300);
+    let plain = laws.iter().filter(|&&law| law == Law::default());
+    assert!(plain.count() >= 4, "{laws:#?}");
+    assert_eq!(Law::default().to_string(), "plain consensus");
+}
+
+#[test]
+fn finds_inertia() {
+    let laws = laws(&lively(5).epsilon(0.1).inertia(0.6), 300);
+    assert_term(&laws, |law| law.inertia, -0.2 / 0.6_f64.ln(), 0.2);
+}
+
+#[test]
+fn finds_a_delay() {
+    let laws = laws(&lively(5).epsilon(0.1).delay(2), 300);
+    assert_term(&laws, |law| law.delay.filter(|_| law.own_delay), 0.4, 0.15);
+    assert!(laws.iter().any(|law| law.to_string() == "delay 0.4 s"));
+}
+
+#[test]
+fn finds_a_speed_limit() {
+    let laws = laws(&lively(5).speed_limit(3.0), 300);
+    assert_term(&laws, |law| law.speed_limit, 3.0, 0.05);
+}
+
+#[test]
+fn finds_feed_forward_and_whose_velocity_it_is() {
+    let laws = laws(&lively(5).feed_forward(0.8), 300);
+    let share = |law: &Law| law.feed_forward.filter(|_| law.leader == Some(0));
+    assert_term(&laws, share, 0.8, 0.15);
+}
+
+#[test]
+fn finds_a_shape_that_turns() {
+    let laws = laws(&lively(5).turning(), 300);
+    let turning = |law: &&Law| law.turning && law.leader == Some(0);
+    assert!(laws.iter().filter(turning).count() >= 3, "{laws:#?}");
+}
+
+#[test]
+fn finds_a_log_slower_than_the_control() {
+    let laws = laws(&lively(5).process_noise(0.05).log_every(3), 900);
+    let slow = laws.iter().filter(|law| law.steps_per_sample.is_some());
+    assert!(slow.count() >= 3, "{laws:#?}");
+}

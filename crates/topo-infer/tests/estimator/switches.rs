@@ -1,0 +1,104 @@
+//! Changes of the graph.
+
+use formation_sim::Change;
+use topo_infer::{Estimator, Switch};
+
+use super::*;
+
+const BEFORE: [(usize, usize); 6] = [(1, 0), (2, 1), (3, 0), (3, 2), (4, 3), (5, 1)];
+const AFTER: [(usize, usize); 5] = [(1, 0), (2, 1), (3, 2), (4, 3), (5, 1)];
+
+type Links = Vec<(usize, usize)>;
+
+/// For each switch: whether it is within five samples of sample 200, what came and what went.
+fn switches(
+    before: &[(usize, usize)],
+    after: &[(usize, usize)],
+    seed: u64,
+) -> Vec<(bool, Links, Links)> {
+    let team = lively(6).topology(graph(6, before));
+    let team = team.switch(200, Change::To(graph(6, after)));
+    let found = fit(positions(&team.simulate(400, seed).unwrap()));
+    let describe = |switch: &Switch| {
+        let [added, removed] = [&switch.added, &switch.removed].map(|edges| pairs(edges.clone()));
+        (switch.sample.abs_diff(200) <= 5, added, removed)
+    };
+    found.switches().iter().map(describe).collect()
+}
+
+#[test]
+fn names_a_link_that_fails() {
+    usually(|seed| {
+        let expected = vec![(true, vec![], vec![(3, 0)])];
+        (switches(&BEFORE, &AFTER, seed), expected)
+    });
+}
+
+#[test]
+fn names_a_link_that_appears() {
+    usually(|seed| {
+        let expected = vec![(true, vec![(3, 0)], vec![])];
+        (switches(&AFTER, &BEFORE, seed), expected)
+    });
+}
+
+#[test]
+fn follows_a_graph_that_is_redrawn_three_times() {
+    let redraw = |team: Formation, step| team.switch(step, Change::Redraw);
+    let trials = trials(&[95, 210, 300].into_iter().fold(lively(6), redraw), 400, 6);
+    let (mut errors, mut reported, mut f1) = (Vec::new(), 0, Vec::new());
+    for (run, found) in &trials {
+        reported += found.switches().len();
+        for truth in &run.segments()[1..] {
+            let error = |switch: &Switch| switch.sample.abs_diff(truth.samples.start);
+            errors.push(found.switches().iter().map(error).min().unwrap_or(400));
+            let middle = truth.samples.start + 40;
+            let mut segments = found.segments().iter();
+            let segment = segments.find(|segment| segment.samples.contains(&middle));
+            f1.push(metrics::edge_f1(&truth.topology, &segment.unwrap().topology).unwrap());
+        }
+    }
+    let matched = errors.iter().filter(|&&error| error <= 5).count();
+    assert!(matched >= 15, "{errors:?}");
+    assert!(reported <= matched + 4, "{reported} for {matched}");
+    assert!(median(errors.iter().map(|&error| error as f64)) <= 1.0);
+    assert!(median(f1.clone()) > 0.85, "{f1:?}");
+}
+
+#[test]
+fn segments_cover_the_recording_on_its_own_clock() {
+    let run = lively(6).switch(150, Change::Redraw).simulate(300, seed(0));
+    let observed = run.unwrap().observed().clone().with_start(1000.0).unwrap();
+    let found = infer(&observed).unwrap();
+    let segments = found.segments();
+    assert_eq!(segments.len(), found.switches().len() + 1);
+    assert_eq!((segments[0].start, segments[0].samples.start), (1000.0, 0));
+    let last = segments.last().unwrap();
+    assert_eq!((last.end, last.samples.end), (1060.0, 301));
+    for (pair, switch) in segments.windows(2).zip(found.switches()) {
+        assert_eq!([pair[0].end, pair[1].start], [switch.time; 2]);
+        assert_eq!(switch.time, observed.time(switch.sample));
+        assert!(switch.uncertainty > 0.0);
+        let [before, after] = [0, 1].map(|side| pairs(pair[side].topology.edges()));
+        assert_ne!(before, after);
+    }
+}
+
+/// How many of `runs` steady recordings show a switch.
+fn false_alarms(estimator: Estimator, runs: usize) -> usize {
+    let alarm = |&index: &usize| {
+        let team = [Formation::pentagram().noise(0.05), lively(5)];
+        let run = team[index % 2].simulate(150, seed(index)).unwrap();
+        !estimator.fit(run.observed()).unwrap().switches().is_empty()
+    };
+    (0..runs).into_par_iter().filter(alarm).count()
+}
+
+#[test]
+fn steady_recordings_keep_to_the_false_alarm_rate() {
+    // At the stated rates, either count is exceeded less than once in 1,000 times.
+    let alarms = false_alarms(Estimator::default(), 150);
+    assert!(alarms <= 6, "{alarms} of 150 at 1%");
+    let alarms = false_alarms(Estimator::default().false_alarm_rate(0.2), 40);
+    assert!(alarms <= 16, "{alarms} of 40 at 20%");
+}
