@@ -57,13 +57,27 @@ impl Estimator {
     /// # Errors
     /// Those of [`infer`], and [`Error::Setting`] unless the false-alarm rate is between 0 and 1.
     pub fn fit(&self, trajectory: &Trajectory) -> Result<Inference, Error> {
+        self.fit_then(trajectory, |team| Inference::of(team, trajectory))
+    }
+
+    pub(crate) fn check(&self) -> Result<(), Error> {
         let rate = self.false_alarm_rate;
         require(
             "the false-alarm rate",
             rate,
             rate > 0.0 && rate < 1.0,
             "between 0 and 1",
-        )?;
+        )
+    }
+
+    /// Fits the team, and returns what `describe` makes of it.
+    pub(crate) fn fit_then<T>(
+        &self,
+        trajectory: &Trajectory,
+        describe: impl FnOnce(&Team) -> Result<T, Error>,
+    ) -> Result<T, Error> {
+        self.check()?;
+        let rate = self.false_alarm_rate;
         let (samples, agents) = (trajectory.samples(), trajectory.agents());
         if agents < 2 {
             return Err(Error::TooFewAgents);
@@ -79,6 +93,6 @@ impl Estimator {
         let recording = Recording::new(trajectory);
         let mut team = Team::fit(&recording);
         changes::find(&mut team, rate);
-        Inference::of(&team, trajectory)
+        describe(&team)
     }
 }

@@ -41,6 +41,11 @@ pub(crate) struct Recording {
 
 impl Recording {
     pub fn new(trajectory: &Trajectory) -> Self {
+        Self::in_frame(trajectory, None)
+    }
+
+    /// In the frame of an earlier recording, if one is given, so that its models apply.
+    pub fn in_frame(trajectory: &Trajectory, frame: Option<Frame>) -> Self {
         let positions = trajectory.positions();
         let clean = |agent: usize| {
             let readings = positions.index_axis(Axis(1), agent);
@@ -56,7 +61,7 @@ impl Recording {
         };
         let (tracks, wild): (Vec<_>, Vec<_>) =
             (0..trajectory.agents()).into_par_iter().map(clean).unzip();
-        let frame = Frame::of(&tracks);
+        let frame = frame.unwrap_or_else(|| Frame::of(&tracks));
         let measure = |(mut track, wild): (Track, usize)| {
             let mean = track.points.iter().sum::<DVec3>() / track.points.len() as f64;
             let unseen = track.pieces().is_empty();
