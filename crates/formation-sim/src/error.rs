@@ -61,6 +61,9 @@ pub enum Error {
         /// How many readings clash, over all agents.
         count: usize,
     },
+    /// The system has no memory left for more readings.
+    #[error("the readings do not fit in memory: split the recording, or thin it out")]
+    OutOfMemory,
     /// Readings span too many samples.
     #[error(
         "the times run from {start} s to {end} s, too long for a sample every {period} s: correct the times, or split the recording at its pauses"

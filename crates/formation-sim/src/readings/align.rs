@@ -2,11 +2,12 @@
 
 use std::ops::RangeInclusive;
 
-use ndarray::{Array3, Axis};
+use ndarray::Array3;
+use rayon::prelude::*;
 
 use super::clock::{Clock, EXACT, JITTER};
 use super::pace::Pace;
-use super::place::place;
+use super::place::{fill, settle};
 use super::track::Track;
 use super::{Alignment, Readings};
 use crate::{Error, Trajectory};
@@ -40,8 +41,9 @@ impl Trajectory {
     /// # Errors
     /// - [`Error::TooFewReadings`] unless there are positions, and two different times.
     /// - [`Error::ConflictingReadings`] if over 5% of them put an agent in two places at once.
-    /// - [`Error::SpanTooLong`] if the samples would exceed [`Readings::MAX_VALUES`] or the
-    ///   memory, or would be many and over 99.9% empty.
+    /// - [`Error::SpanTooLong`] if the samples would exceed [`Readings::MAX_VALUES`], or would be
+    ///   many and over 99.9% empty.
+    /// - [`Error::OutOfMemory`] if the system has no room for them.
     pub fn from_readings(readings: Readings) -> Result<(Self, Alignment), Error> {
         let axes = readings.axes_seen();
         let Readings {
@@ -82,19 +84,27 @@ impl Trajectory {
         clock.start += first_tick * clock.period;
 
         let period = clock.period;
-        let mut positions = allocate(samples, tracks.len(), axes.len(), counts.readings)
-            .ok_or(Error::SpanTooLong { start, end, period })?;
-        for (agent, track) in tracks.into_iter().enumerate() {
+        let too_long = || Error::SpanTooLong { start, end, period };
+        let count =
+            affordable(samples, tracks.len(), axes.len(), counts.readings).ok_or_else(too_long)?;
+        let shape = (samples as usize, tracks.len(), axes.len());
+        let settled = tracks.par_iter_mut().enumerate().map(|(agent, track)| {
             let step = steady_steps[agent].unwrap_or(period);
-            place(
-                &track,
-                step,
-                kept[agent],
-                clock,
-                positions.index_axis_mut(Axis(1), agent),
-                &mut counts,
-            );
+            settle(track, step, kept[agent], clock, shape.0)
+        });
+        let counts = counts.plus(settled.reduce(Alignment::default, Alignment::plus));
+        if counts.missing == shape.0 * shape.1 {
+            return Err(Error::TooFewReadings);
         }
+
+        let mut values = Vec::new();
+        values
+            .try_reserve_exact(count)
+            .map_err(|_| Error::OutOfMemory)?;
+        values.par_extend(rayon::iter::repeat_n(f64::NAN, count));
+        fill(&mut values, &tracks, axes.len(), clock);
+        drop(tracks);
+        let positions = Array3::from_shape_vec(shape, values).map_err(|_| too_long())?;
         let trajectory = Self::new(positions, clock.period)?
             .with_start(clock.start)?
             .with_names(names)?;
@@ -103,12 +113,20 @@ impl Trajectory {
 }
 
 fn tidy(tracks: &mut [Track], names: &[String], axes: &[usize]) -> Result<Alignment, Error> {
-    let mut counts = Alignment::default();
-    let mut first_conflict = None;
-    for (track, name) in tracks.iter_mut().zip(names) {
-        let conflict = track.tidy(axes, &mut counts);
-        first_conflict = first_conflict.or(conflict.map(|time| (name, time)));
-    }
+    let tidied: Vec<_> = tracks
+        .par_iter_mut()
+        .map(|track| {
+            let mut counts = Alignment::default();
+            (track.tidy(axes, &mut counts), counts)
+        })
+        .collect();
+    let first_conflict = tidied
+        .iter()
+        .zip(names)
+        .find_map(|((conflict, _), name)| Some((name, (*conflict)?)));
+    let counts = tidied
+        .into_iter()
+        .fold(Alignment::default(), |all, (_, one)| all.plus(one));
     let tolerated = CONFLICT_SLIP.max((CONFLICT_SHARE * counts.readings as f64) as usize);
     match first_conflict {
         Some((agent, time)) if counts.conflicting > tolerated => Err(Error::ConflictingReadings {
@@ -187,7 +205,7 @@ fn choose_clock(
         .into_iter()
         .chain([pace.step()])
         .map(|step| Clock::fit(times, step))
-        .find(|clock| tracks.iter().all(|track| clock.keeps(&track.times)));
+        .find(|clock| tracks.par_iter().all(|track| clock.keeps(&track.times)));
     if let Some(clock) = shared {
         return Some((clock, vec![true; tracks.len()]));
     }
@@ -207,15 +225,11 @@ fn choose_clock(
     ))
 }
 
-/// NaN for every position, if that is within the limits and the memory.
-fn allocate(samples: f64, agents: usize, axes: usize, readings: usize) -> Option<Array3<f64>> {
-    let affordable = ALWAYS_AFFORDABLE
+/// The number of values in the trajectory, if that is within the limits.
+fn affordable(samples: f64, agents: usize, axes: usize, readings: usize) -> Option<usize> {
+    let limit = ALWAYS_AFFORDABLE
         .max(SPARSEST * (readings * axes) as f64)
         .min(Readings::MAX_VALUES as f64);
     let wanted = samples * (agents * axes) as f64;
-    let count = (wanted <= affordable).then_some(wanted as usize)?;
-    let mut values = Vec::new();
-    values.try_reserve_exact(count).ok()?;
-    values.resize(count, f64::NAN);
-    Array3::from_shape_vec((samples as usize, agents, axes), values).ok()
+    (wanted <= limit).then_some(wanted as usize)
 }

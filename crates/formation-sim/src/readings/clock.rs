@@ -83,8 +83,23 @@ impl Clock {
         (tick, ticks - tick as f64)
     }
 
+    /// Whether `times` are exactly the ticks from `first` on, with none left out.
+    pub fn counts(&self, times: &[f64], first: i64) -> bool {
+        let start = self.start + first as f64 * self.period;
+        let tolerance = EXACT * self.period;
+        (0..i32::MAX).zip(times).fold(true, |all, (tick, time)| {
+            all & ((time - start - f64::from(tick) * self.period).abs() <= tolerance)
+        })
+    }
+
     /// Whether `times` are ticks of this clock, but for rounding and jitter.
     pub fn keeps(&self, times: &[f64]) -> bool {
+        if times
+            .first()
+            .is_none_or(|&first| self.counts(times, self.nearest(first).0))
+        {
+            return true;
+        }
         let (mut count, mut sum, mut squares) = (0.0, 0.0, 0.0);
         let mut previous = None;
         for &time in times {
@@ -96,7 +111,7 @@ impl Clock {
             }
         }
         if count == 0.0 {
-            return times.is_empty();
+            return false;
         }
         let mean: f64 = sum / count;
         let error = ((squares / count - mean * mean).max(0.0) / count).sqrt();

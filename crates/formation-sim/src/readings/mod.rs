@@ -1,6 +1,7 @@
 //! Loose `(agent, time, position)` readings, and how they become a [`Trajectory`].
 
 mod align;
+mod alignment;
 mod clock;
 mod pace;
 mod place;
@@ -8,13 +9,12 @@ mod track;
 
 use std::collections::HashMap;
 
-use serde::{Deserialize, Serialize};
-
 use crate::Error;
 #[cfg(doc)]
 use crate::Trajectory;
 use crate::error::{at_most, require, same_count};
-use track::Track;
+pub use alignment::Alignment;
+use track::{Track, all};
 
 /// Positions as a logger gives them: in any order, and each with its own time.
 ///
@@ -42,28 +42,6 @@ pub struct Readings {
     /// Times at which an agent was looked for and not seen. They belong to the recording too.
     blank_times: Vec<f64>,
     values: usize,
-}
-
-/// What [`Trajectory::from_readings`] did to the readings. Every field is a count.
-#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct Alignment {
-    /// Readings given with at least one coordinate.
-    pub readings: usize,
-    /// Readings dropped because they lack some of their coordinates.
-    pub incomplete: usize,
-    /// Readings dropped as exact copies of another.
-    pub repeated: usize,
-    /// Readings dropped because they put one agent in two places at once.
-    pub conflicting: usize,
-    /// Readings dropped because their time is far from the rest of the recording.
-    pub stray: usize,
-    /// Readings that fall between samples and contribute to none.
-    pub unused: usize,
-    /// Positions in the trajectory that were interpolated between two successive readings.
-    pub interpolated: usize,
-    /// Positions in the trajectory that are NaN.
-    pub missing: usize,
 }
 
 impl Readings {
@@ -102,6 +80,7 @@ impl Readings {
     /// - [`Error::Parameter`] if a coordinate is infinite, or `time` is NaN or past
     ///   [`Self::MAX_TIME`].
     /// - [`Error::TooLarge`] past [`Self::MAX_AGENTS`] or [`Self::MAX_VALUES`].
+    /// - [`Error::OutOfMemory`] if the system has no room for the reading.
     #[inline]
     pub fn push(&mut self, agent: &str, time: f64, position: &[f64]) -> Result<(), Error> {
         same_count("coordinates", position.len(), self.dimensions)?;
@@ -118,26 +97,106 @@ impl Readings {
                 expected: "finite, or NaN if it was not seen",
             });
         }
-        at_most(
-            "coordinates",
-            self.values + self.dimensions,
-            Self::MAX_VALUES,
-        )?;
-        self.latest_agent = self.index_of(agent)?;
-        self.values += self.dimensions;
+        let track = self.admit(agent, self.dimensions)?;
         if !position.iter().all(|x| x.is_nan()) {
-            self.tracks[self.latest_agent].push(time, position);
+            track.reserve(1)?;
+            track.push(time, position);
         } else if self.blank_times.last() != Some(&time) {
             self.blank_times.push(time);
         }
         Ok(())
     }
 
-    /// Which axes have a value in any reading. The trajectory leaves the others out.
+    /// Adds many readings of one agent, faster than [`Self::push`] would.
+    ///
+    /// `positions` holds one position after another, one for each of `times`.
+    ///
+    /// # Errors
+    /// As for [`Self::push`].
+    pub fn extend(&mut self, agent: &str, times: &[f64], positions: &[f64]) -> Result<(), Error> {
+        same_count(
+            "coordinates",
+            positions.len(),
+            times.len() * self.dimensions,
+        )?;
+        if all(times, |time| time.abs() <= Self::MAX_TIME) && all(positions, f64::is_finite) {
+            return self.admit(agent, positions.len())?.extend(times, positions);
+        }
+        times
+            .iter()
+            .zip(positions.chunks_exact(self.dimensions))
+            .try_for_each(|(&time, position)| self.push(agent, time, position))
+    }
+
+    /// Adds the readings of `other`. Agents of the same name are the same agent.
+    ///
+    /// Positions in a plane and in space join in the plane.
+    ///
+    /// # Errors
+    /// [`Error::Mismatch`] if only one of the two has a single axis; else as for [`Self::push`].
+    pub fn append(&mut self, mut other: Self) -> Result<(), Error> {
+        match (self.dimensions, other.dimensions) {
+            (3, 2) => self.flatten(),
+            (2, 3) => other.flatten(),
+            (own, given) => same_count("coordinates", given, own)?,
+        }
+        self.blank_times.append(&mut other.blank_times);
+        for (name, track) in other.names.iter().zip(other.tracks) {
+            self.admit(name, track.coordinates.len())?
+                .extend(&track.times, &track.coordinates)?;
+        }
+        Ok(())
+    }
+
+    /// The names of the agents, in the order in which they were first named.
+    pub fn agents(&self) -> &[String] {
+        &self.names
+    }
+
+    /// The times at which `agent` was seen, as they were given; none if there is no such agent.
+    pub fn times(&self, agent: &str) -> &[f64] {
+        self.by_name
+            .get(agent)
+            .map_or(&[], |&index| &self.tracks[index].times)
+    }
+
+    /// Every position that has a value, to be changed in place, as by a map projection.
+    pub fn positions_mut(&mut self) -> impl Iterator<Item = &mut [f64]> {
+        let dimensions = self.dimensions;
+        self.tracks
+            .iter_mut()
+            .flat_map(move |track| track.coordinates.chunks_exact_mut(dimensions))
+    }
+
+    /// The axes that the trajectory will have: those with a value in any reading.
+    ///
+    /// The third is also left out if it would cost an agent all its readings, as where drones
+    /// have a height and the rovers among them have none.
     pub fn axes_seen(&self) -> Vec<usize> {
+        /// An agent with fewer readings can lack a height by accident.
+        const TELLING: usize = 3;
+        let is_flat = |track: &Track| track.len() >= TELLING && !track.has_axis(2);
         (0..self.dimensions)
             .filter(|&axis| self.tracks.iter().any(|track| track.has_axis(axis)))
+            .filter(|&axis| axis < 2 || !self.tracks.iter().any(is_flat))
             .collect()
+    }
+
+    fn flatten(&mut self) {
+        self.tracks
+            .iter_mut()
+            .for_each(|track| track.truncate_axes(2));
+        self.values = self.values / self.dimensions * 2;
+        self.dimensions = 2;
+    }
+
+    /// The track of `agent`, if the limits allow it and this many more values.
+    #[inline]
+    fn admit(&mut self, agent: &str, values: usize) -> Result<&mut Track, Error> {
+        at_most("coordinates", self.values + values, Self::MAX_VALUES)?;
+        self.latest_agent = self.index_of(agent)?;
+        self.values += values;
+        Ok(&mut self.tracks[self.latest_agent])
     }
 
     #[inline]

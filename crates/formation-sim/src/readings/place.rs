@@ -1,65 +1,110 @@
-//! Puts one agent's readings on the clock.
+//! Puts readings on the clock.
 
-use ndarray::ArrayViewMut2;
+use rayon::prelude::*;
 
 use super::Alignment;
 use super::clock::{Clock, EXACT, JITTER};
 use super::pace::GAP;
 use super::track::Track;
 
-/// Fills `samples` (`[sample, axis]`, all NaN) from `track`, whose own clock has this `step`.
-pub(super) fn place(
-    track: &Track,
+/// Samples are filled in stretches of about this many values, which stay in the cache.
+const STRETCH: usize = 1 << 15;
+
+/// Leaves `track`, whose own clock has this `step`, with at most one reading to each of the
+/// clock's first `samples` ticks.
+pub(super) fn settle(
+    track: &mut Track,
     step: f64,
     keeps_clock: bool,
     clock: Clock,
-    samples: ArrayViewMut2<f64>,
-    counts: &mut Alignment,
-) {
-    let total = samples.nrows();
-    let (filled, used) = if keeps_clock && !jitter_is_real(track, clock) {
-        let copied = copy(track, clock, samples);
-        (copied, copied)
+    samples: usize,
+) -> Alignment {
+    let mut counts = Alignment::default();
+    let given = track.len();
+    let used = if keeps_clock && is_exact(&track.times, clock, samples) {
+        given
+    } else if keeps_clock && !jitter_is_real(track, clock) {
+        *track = nearest_to_ticks(track, clock, samples);
+        track.len()
     } else {
         // An agent slower than the clock is not filled in either.
-        resample(track, GAP * step.min(clock.period), clock, samples, counts)
+        let reach = GAP * step.min(clock.period);
+        let used;
+        (*track, used) = resample(track, reach, clock, samples, &mut counts);
+        used
     };
-    counts.missing += total - filled;
-    counts.unused += track.len() - used;
+    counts.missing = samples - track.len();
+    counts.unused = given - used;
+    counts
 }
 
-/// Copies each reading to its tick, and returns how many were copied.
-fn copy(track: &Track, clock: Clock, mut samples: ArrayViewMut2<f64>) -> usize {
-    let mut copied = 0;
+/// Copies settled tracks into `values`, which are `[sample, agent, axis]` and all NaN.
+pub(super) fn fill(values: &mut [f64], tracks: &[Track], axes: usize, clock: Clock) {
+    let width = tracks.len() * axes;
+    // Enough samples at a time to repay the search for each track's first.
+    let samples = (STRETCH / width).max(16);
+    let stretches = values.par_chunks_mut(samples * width).enumerate();
+    stretches.for_each(|(stretch, values)| {
+        let first = (stretch * samples) as i64;
+        let sample_at = |time: f64| clock.nearest(time).0 - first;
+        for (agent, track) in tracks.iter().enumerate() {
+            let from = track.times.partition_point(|&time| sample_at(time) < 0);
+            for (reading, &time) in track.times.iter().enumerate().skip(from) {
+                let at = (sample_at(time) as usize).min(samples) * width + agent * axes;
+                let Some(position) = values.get_mut(at..at + axes) else {
+                    break;
+                };
+                match (position, track.position(reading)) {
+                    // Spelled out, since a copy of unknown length is a call.
+                    ([x, y], &[a, b]) => (*x, *y) = (a, b),
+                    ([x, y, z], &[a, b, c]) => (*x, *y, *z) = (a, b, c),
+                    (to, from) => to[0] = from[0],
+                }
+            }
+        }
+    });
+}
+
+/// Whether `times` are successive ticks and no more, as those of most logs are.
+fn is_exact(times: &[f64], clock: Clock, samples: usize) -> bool {
+    times.first().is_some_and(|&start| {
+        let first = clock.nearest(start).0;
+        first >= 0 && first as usize + times.len() <= samples && clock.counts(times, first)
+    })
+}
+
+/// The reading nearest to each tick that has one.
+fn nearest_to_ticks(track: &Track, clock: Clock, samples: usize) -> Track {
+    let mut chosen = track.emptied();
     let mut previous = (-1, 0.0);
     for (reading, &time) in track.times.iter().enumerate() {
         let (tick, lag) = clock.nearest(time);
         let taken = tick == previous.0;
         let reach = if taken { previous.1 } else { JITTER };
-        if lag.abs() <= reach && (0..samples.nrows() as i64).contains(&tick) {
-            for (axis, &value) in track.position(reading).iter().enumerate() {
-                samples[[tick as usize, axis]] = value;
+        if lag.abs() <= reach && (0..samples as i64).contains(&tick) {
+            if taken {
+                chosen.pop();
             }
-            copied += usize::from(!taken);
+            chosen.push(time, track.position(reading));
             previous = (tick, lag.abs());
         }
     }
-    copied
+    chosen
 }
 
-/// Interpolates between readings less than `reach` apart. Returns samples filled and readings used.
+/// Interpolates between readings less than `reach` apart. Also returns how many were used.
 fn resample(
     track: &Track,
     reach: f64,
     clock: Clock,
-    mut samples: ArrayViewMut2<f64>,
+    samples: usize,
     counts: &mut Alignment,
-) -> (usize, usize) {
+) -> (Track, usize) {
     let times = &track.times;
-    let (mut filled, mut used, mut counted_to) = (0, 0, 0);
+    let mut resampled = track.emptied();
+    let (mut used, mut counted_to) = (0, 0);
     let mut after = 0;
-    for (tick, mut sample) in samples.outer_iter_mut().enumerate() {
-        let tick = tick as f64;
+    for tick in (0..samples).map(|tick| tick as f64) {
         while times
             .get(after)
             .is_some_and(|&time| clock.ticks(time) < tick - EXACT)
@@ -71,27 +116,24 @@ fn resample(
         };
         let lag = clock.ticks(later) - tick;
         let before = if lag <= EXACT {
-            sample
-                .iter_mut()
-                .zip(track.position(after))
-                .for_each(|(to, from)| *to = *from);
+            resampled.push(later, track.position(after));
             after
         } else if after > 0 && later - times[after - 1] < reach {
             let weight = lag * clock.period / (later - times[after - 1]);
             let ends = track.position(after - 1).iter().zip(track.position(after));
-            for (value, (early, late)) in sample.iter_mut().zip(ends) {
-                *value = late + (weight * early - weight * late);
-            }
+            resampled.times.push(clock.start + tick * clock.period);
+            resampled
+                .coordinates
+                .extend(ends.map(|(early, late)| late + (weight * early - weight * late)));
             counts.interpolated += 1;
             after - 1
         } else {
             continue;
         };
-        filled += 1;
         used += after + 1 - before.max(counted_to);
         counted_to = after + 1;
     }
-    (filled, used)
+    (resampled, used)
 }
 
 /// Whether the agent really was measured at its jittering times, and not on the ticks.

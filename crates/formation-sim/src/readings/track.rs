@@ -3,11 +3,18 @@
 use std::ops::RangeInclusive;
 
 use super::Alignment;
+use crate::Error;
+
+/// Whether every value passes. It never stops early, which lets it take several at a time.
+#[inline]
+pub(super) fn all(values: &[f64], passes: impl Fn(f64) -> bool) -> bool {
+    values.iter().fold(true, |all, &value| all & passes(value))
+}
 
 #[derive(Debug, Clone)]
 pub(super) struct Track {
     pub times: Vec<f64>,
-    coordinates: Vec<f64>,
+    pub coordinates: Vec<f64>,
     dimensions: usize,
 }
 
@@ -20,6 +27,23 @@ impl Track {
         }
     }
 
+    /// Makes room for more readings, without aborting where memory is capped.
+    #[inline]
+    pub fn reserve(&mut self, readings: usize) -> Result<(), Error> {
+        self.times
+            .try_reserve(readings)
+            .and_then(|()| self.coordinates.try_reserve(readings * self.dimensions))
+            .map_err(|_| Error::OutOfMemory)
+    }
+
+    /// Adds many readings. `coordinates` holds their positions one after another.
+    pub fn extend(&mut self, times: &[f64], coordinates: &[f64]) -> Result<(), Error> {
+        self.reserve(times.len())?;
+        self.times.extend_from_slice(times);
+        self.coordinates.extend_from_slice(coordinates);
+        Ok(())
+    }
+
     #[inline]
     pub fn push(&mut self, time: f64, position: &[f64]) {
         self.times.push(time);
@@ -27,6 +51,16 @@ impl Track {
         for &value in position {
             self.coordinates.push(value);
         }
+    }
+
+    pub fn pop(&mut self) {
+        self.times.pop();
+        self.coordinates.truncate(self.len() * self.dimensions);
+    }
+
+    /// A track of the same axes, without readings.
+    pub fn emptied(&self) -> Self {
+        Self::new(self.dimensions)
     }
 
     pub fn len(&self) -> usize {
@@ -41,6 +75,13 @@ impl Track {
         (0..self.len()).any(|reading| !self.position(reading)[axis].is_nan())
     }
 
+    /// Forgets every axis after the first `dimensions`.
+    pub fn truncate_axes(&mut self, dimensions: usize) {
+        let mut axes = (0..self.dimensions).cycle();
+        self.coordinates.retain(|_| axes.next() < Some(dimensions));
+        self.dimensions = dimensions;
+    }
+
     /// Leaves complete readings of `axes`, in strictly increasing time.
     ///
     /// Returns the first time at which the agent was in two places.
@@ -48,7 +89,7 @@ impl Track {
         counts.readings += self.len();
         if self.times.is_sorted_by(|a, b| a < b)
             && axes.len() == self.dimensions
-            && !self.coordinates.iter().any(|x| x.is_nan())
+            && all(&self.coordinates, f64::is_finite)
         {
             return None;
         }
