@@ -14,7 +14,7 @@ pub use formation_sim::{Alignment, Chong, DataSet, Labelled, Trajectory};
 pub use labels::{LabelError, label};
 pub use malicious_detect::{Architecture, Classifier, FeatureSet, Model, Role};
 pub use plot::{Figure, PlotError};
-pub use read::{Account, ReadCause, ReadError, Reader, Recording, read, write_table};
+pub use read::{Account, DateOrder, ReadCause, ReadError, Reader, Recording, read, write_table};
 pub use reproduce::{
     ChongExperiment, ChongReport, ChongRow, ChongTransfer, LiuExperiment, LiuReport, LiuRow,
     ReproduceError, Spread,

@@ -2,6 +2,7 @@
 
 use super::heading::Heading;
 use super::points::{Point, points};
+use super::vocabulary::GEODETIC;
 use super::{ReadCause, Reader};
 
 /// Where a row keeps what.
@@ -11,9 +12,13 @@ pub(super) struct Layout {
     pub counts_frames: bool,
     /// Completes a time of day.
     pub date: Option<usize>,
+    /// Completes whole seconds, as in a ROS stamp.
+    pub nanoseconds: Option<usize>,
     pub agent: Option<usize>,
     /// One for a long table, and one to an agent for a wide one. All have the same axes.
     pub points: Vec<Point>,
+    /// Whether positions start with a longitude and a latitude.
+    pub is_geodetic: bool,
 }
 
 impl Layout {
@@ -22,7 +27,7 @@ impl Layout {
             Some(name) => Some(named(headings, name)?),
             None => best(headings, Heading::agent_rank, "--agent")?,
         };
-        let points = if settings.position_columns.is_empty() {
+        let mut points = if settings.position_columns.is_empty() {
             points(headings)?
         } else {
             let columns = settings
@@ -34,6 +39,15 @@ impl Layout {
                 columns: columns.collect::<Result<_, _>>()?,
             }]
         };
+        let geodetic_axis = |column: Option<&usize>| {
+            let found = headings[*column?].coordinate()?;
+            (found.family == GEODETIC).then_some(found.axis)
+        };
+        let columns = &mut points[0].columns;
+        let axes = [0, 1].map(|axis| geodetic_axis(columns.get(axis)));
+        if axes == [Some(1), Some(0)] {
+            columns.swap(0, 1);
+        }
         if let (Some(column), [first, second, ..]) = (agent, &points[..]) {
             if settings.agent_column.is_some() || !headings[column].is_bare_identity() {
                 return Err(ambiguous(
@@ -56,14 +70,24 @@ impl Layout {
         let counts_frames = time.is_none_or(|column| headings[column].frame_rank().is_some());
         let date = headings
             .iter()
-            .position(|heading| heading.is_named("date"))
+            .position(|heading| {
+                ["date", "utc date", "local date"]
+                    .iter()
+                    .any(|name| heading.is_named(name))
+            })
             .filter(|&date| Some(date) != time);
         Ok(Self {
             time,
             counts_frames,
             date,
+            nanoseconds: time.and_then(|time| {
+                headings
+                    .iter()
+                    .position(|heading| heading.completes(&headings[time]))
+            }),
             agent,
             points,
+            is_geodetic: axes.iter().all(Option::is_some),
         })
     }
 
@@ -145,8 +169,8 @@ pub(super) fn ambiguous(
     option: &'static str,
 ) -> ReadCause {
     ReadCause::AmbiguousColumns {
-        first: headings[first].text.clone(),
-        second: headings[second].text.clone(),
+        first: headings[first].shown(),
+        second: headings[second].shown(),
         option,
     }
 }

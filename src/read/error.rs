@@ -1,6 +1,6 @@
 //! Why a recording could not be read.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::{fmt, io};
 
 use thiserror::Error;
@@ -19,19 +19,25 @@ pub struct ReadError {
 
 /// The cause of a [`ReadError`].
 ///
-/// Messages name the command line's options. `--time`, `--agent`, `--position` and `--rate` are
-/// the four settings of a [`Reader`](crate::Reader).
+/// Messages name the command line's options. Each is also a setting of a [`Reader`](crate::Reader).
 #[derive(Debug, Error)]
 #[non_exhaustive]
 pub enum ReadCause {
     /// The system could not open or read the input.
     #[error("cannot be read: {0}")]
     Io(io::Error),
+    /// The path is a folder, and not that of a ROS 2 bag in MCAP.
+    #[error(
+        "this folder holds no MCAP file; name the files to read, or turn an SQLite bag into MCAP with `ros2 bag convert`"
+    )]
+    Folder,
     /// The input holds nothing but white space.
     #[error("the input is empty; a table with the header time,agent,x,y is expected")]
     Empty,
     /// The input is binary, or in an encoding that it does not declare.
-    #[error("this is not UTF-8 text; save the table as CSV in UTF-8")]
+    #[error(
+        "this is not UTF-8 text, nor MCAP; save a table as CSV in UTF-8, and a ROS bag as MCAP"
+    )]
     NotText,
     /// A line exceeds the limit of 16 MiB.
     #[error("the line is longer than 16 MiB; a table has one row to a line")]
@@ -105,6 +111,24 @@ pub enum ReadCause {
         /// The start of the cell.
         text: String,
     },
+    /// A date can be read in several ways.
+    #[error(
+        "the date {0:?} leaves open which is the day and which the month; say with --date-order dmy, mdy or ymd"
+    )]
+    AmbiguousDate(String),
+    /// A text names no [`DateOrder`](crate::DateOrder).
+    #[error("{0:?} is no order of a date; give dmy, mdy or ymd")]
+    InvalidDateOrder(String),
+    /// A latitude or longitude is out of range.
+    #[error(
+        "latitude {latitude} and longitude {longitude} are no place on Earth; give them in decimal degrees"
+    )]
+    InvalidDegrees {
+        /// The latitude as read.
+        latitude: f64,
+        /// The longitude as read.
+        longitude: f64,
+    },
     /// A rate was given for times that are not frame numbers.
     #[error(
         "{text:?} in column {column:?} is not a frame number; --rate applies only to whole frames"
@@ -124,6 +148,54 @@ pub enum ReadCause {
     /// A row has a position and no agent.
     #[error("the row has a position, but column {0:?} is empty; name the agent on every row")]
     MissingAgent(String),
+    /// Some files have positions in metres and others in degrees.
+    #[error(
+        "some files give metres and others latitude and longitude; if all have the latter, choose them with --position"
+    )]
+    MixedCoordinates,
+    /// Two files give different tracks, over the same time, for one agent.
+    #[error(
+        "an earlier file has another track for agent {0:?} at the same time; give each agent a name of its own, or choose each file's own position with --position"
+    )]
+    SharedName(String),
+    /// An MCAP file, or a message in it, cannot be decoded.
+    #[error(
+        "the MCAP data cannot be decoded: {0}; if the file is damaged, `mcap recover` may mend it"
+    )]
+    Mcap(String),
+    /// The input is MCAP, and this build lacks the `ros` feature.
+    #[error("this build cannot read ROS recordings; build it with --features ros")]
+    RosNotBuilt,
+    /// A ROS recording has no positions of robots.
+    #[error(
+        "no robot's position was found; choose topics with --topic, or record /tf, or poses, odometry or transforms with a header"
+    )]
+    NoPoses,
+    /// A chosen topic or frame is not in the recording.
+    #[error("there is no {kind} {name:?} with positions; the recording has {known}")]
+    UnknownName {
+        /// "topic" or "frame".
+        kind: &'static str,
+        /// The name that was asked for.
+        name: String,
+        /// Some of those that there are.
+        known: String,
+    },
+    /// Every message of a robot has the stamp zero.
+    #[error(
+        "the header stamps of {0} are all zero; stamp the messages, or choose others with --topic"
+    )]
+    Unstamped(String),
+    /// Robots are in frames that no transform connects, so their relative positions are unknown.
+    #[error(
+        "nothing connects the frames {0:?} and {1:?}, so positions in them cannot be compared; record the transforms between them on /tf or /tf_static, or choose other topics with --topic"
+    )]
+    UnconnectedFrames(String, String),
+    /// Several robots name the same odometry frame, which usually starts where each was switched on.
+    #[error(
+        "several robots are in the frame {0:?}, but each robot's odometry has an origin of its own; record their poses in a common frame, or give --frame {0} if they do share this one"
+    )]
+    SharedOdometry(String),
     /// The readings make no trajectory.
     #[error("{0}{hint}", hint = option_for(.0))]
     Readings(formation_sim::Error),
@@ -145,10 +217,23 @@ pub(super) fn excerpt(cell: &[u8]) -> String {
 }
 
 impl ReadCause {
+    pub(super) fn in_file(self, path: &Path) -> ReadError {
+        ReadError::from(self).in_file(path)
+    }
+
     pub(super) fn at(self, line: u64) -> ReadError {
         ReadError {
             line: Some(line),
             ..self.into()
+        }
+    }
+}
+
+impl ReadError {
+    pub(super) fn in_file(self, path: &Path) -> Self {
+        Self {
+            file: Some(path.to_owned()),
+            ..self
         }
     }
 }

@@ -3,6 +3,7 @@
 use formation_sim::Readings;
 
 use super::columns::Layout;
+use super::dialect::{Titles, tum_headings};
 use super::heading::Heading;
 use super::lines::Lines;
 use super::number::Numbers;
@@ -34,6 +35,7 @@ impl Header {
         let mut found: Option<Self> = None;
         let mut nearest_miss = (0, ReadError::from(ReadCause::Empty));
         let (mut rate, mut searched) = (None, 0);
+        let (mut titles, mut may_lack_header) = (Titles::default(), true);
         while searched < SEARCHED_LINES && lines.advance()? {
             let line = lines.current();
             if line.trim_ascii().is_empty() {
@@ -48,7 +50,16 @@ impl Header {
             }
             let is_comment = comment(line).is_some();
             if let Some(header) = found.take_if(|header| !is_comment && header.is_above(line)) {
-                return Ok(Self { rate, ..header });
+                let rate = header.rate.or(rate);
+                return Ok(Self { rate, ..header }.without_row_counter(lines, settings));
+            }
+            if !is_comment && found.is_none() && may_lack_header {
+                for splitter in &mut splitters {
+                    if let Some(headings) = tum_headings(splitter.split(line)) {
+                        let separator = splitter.separator();
+                        return Self::new(lines, separator, headings, &titles, settings);
+                    }
+                }
             }
             if let Some(header) = &mut found {
                 header.take_units(comment(line).unwrap_or(line));
@@ -66,27 +77,71 @@ impl Header {
             });
             let best = readings
                 .max_by_key(|&(names, separator, _)| (names > 1 && separator != b' ', names));
-            let Some((names @ 1.., separator, headings)) = best else {
-                continue;
-            };
-            match Layout::recognise(&headings, settings) {
-                Ok(layout) => {
-                    found = Some(Self {
-                        line: lines.number,
-                        separator,
-                        headings,
-                        layout,
-                        rate: None,
-                        is_comment,
-                    })
+            if let Some((names @ 1.., separator, headings)) = best {
+                // Names that make no header must not be passed over for a guess.
+                may_lack_header &= is_comment || names < 2;
+                match Self::new(lines, separator, headings, &titles, settings) {
+                    Ok(header) => found = Some(header),
+                    Err(error) if names >= nearest_miss.0 => nearest_miss = (names, error),
+                    Err(_) => {}
                 }
-                Err(cause) if names >= nearest_miss.0 => {
-                    nearest_miss = (names, cause.at(lines.number))
-                }
-                Err(_) => {}
             }
+            titles.push(line);
         }
         Err(found.map_or(nearest_miss.1, |header| ReadCause::NoRows.at(header.line)))
+    }
+
+    /// Takes the current line for a header.
+    fn new(
+        lines: &Lines,
+        separator: u8,
+        mut headings: Vec<Heading>,
+        titles: &Titles,
+        settings: &Reader,
+    ) -> Result<Self, ReadError> {
+        let line = lines.number;
+        let rate = titles
+            .complete(&mut headings, separator)
+            .map_err(|cause| cause.at(line))?;
+        let layout = Layout::recognise(&headings, settings).map_err(|cause| cause.at(line))?;
+        let is_comment = comment(lines.current()).is_some();
+        Ok(Self {
+            line,
+            separator,
+            headings,
+            layout,
+            rate,
+            is_comment,
+        })
+    }
+
+    /// An `id` that goes up by one with every row, while time moves on, is not an agent's.
+    fn without_row_counter(mut self, lines: &Lines, settings: &Reader) -> Self {
+        const TELLING: usize = 10;
+        if let (Some(id), Some(time), None) =
+            (self.layout.agent, self.layout.time, &settings.agent_column)
+            && self.headings[id].is_bare_identity()
+        {
+            let mut splitter = Splitter::new(self.separator);
+            let rows: Vec<_> = lines
+                .upcoming()
+                .map(|line| {
+                    let row = splitter.split(line);
+                    (
+                        Numbers::default().parse(row.cell(id)),
+                        row.cell(time).to_vec(),
+                    )
+                })
+                .collect();
+            let counts = |pair: &[(Option<f64>, Vec<u8>)]| {
+                pair[0].0.zip(pair[1].0).is_some_and(|(a, b)| b == a + 1.0)
+                    && pair[0].1 != pair[1].1
+            };
+            if rows.len() >= TELLING && rows.windows(2).all(counts) {
+                self.layout.agent = None;
+            }
+        }
+        self
     }
 
     /// Whether `line` is data under this header, and not, say, a row of units.

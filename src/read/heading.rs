@@ -11,7 +11,8 @@ pub(super) struct Coordinate {
     /// The rest of the name: the agent in a wide table, and else empty.
     pub label: String,
     pub axis: usize,
-    pub is_compass: bool,
+    /// Its place in [`AXES`].
+    pub family: usize,
 }
 
 /// The name of a column, split into words.
@@ -20,6 +21,8 @@ pub(super) struct Heading {
     /// In lower case, with their place in `text`; none from within brackets.
     words: Vec<(String, Range<usize>)>,
     bracketed: Option<String>,
+    /// Whose position this is, where rows above the header say so: empty for nobody's.
+    owner: Option<String>,
 }
 
 impl Heading {
@@ -46,6 +49,7 @@ impl Heading {
             text,
             words,
             bracketed,
+            owner: None,
         }
     }
 
@@ -63,8 +67,36 @@ impl Heading {
         }
     }
 
+    /// Makes this a column of the position of `agent`, or of no position if that is empty.
+    pub fn assign(&mut self, agent: &str) {
+        self.owner = Some(agent.to_owned());
+    }
+
+    pub fn is_assigned(&self) -> bool {
+        self.owner.is_some()
+    }
+
+    /// The name for a message.
+    pub fn shown(&self) -> String {
+        match &self.owner {
+            Some(owner) if !owner.is_empty() => format!("{owner} {}", self.text),
+            _ => self.text.clone(),
+        }
+    }
+
+    /// Whether this holds the nanoseconds that go with the whole seconds in `seconds`.
+    pub fn completes(&self, seconds: &Self) -> bool {
+        let stem = |heading: &Self, counts| {
+            let ((unit, _), stem) = heading.words.split_last()?;
+            TIME_UNITS.contains(&(unit, counts)).then(|| joined(stem))
+        };
+        stem(self, 1e9).is_some_and(|own| Some(own) == stem(seconds, 1.0))
+    }
+
     pub fn is_named(&self, name: &str) -> bool {
-        self.text.to_lowercase() == name.trim().to_lowercase()
+        // The mark of a header within a comment is no part of its first name.
+        let bare = |name: &str| name.trim_start_matches(['%', '#']).trim().to_lowercase();
+        bare(&self.text) == bare(name)
     }
 
     /// How good a name for a time column this is; lower is better.
@@ -102,8 +134,8 @@ impl Heading {
         self.without_unit(TIME_UNITS).1
     }
 
-    /// Counts per metre; 1 unless the name gives a unit of length.
-    pub fn per_metre(&self) -> f64 {
+    /// Counts per metre, or per degree; 1 unless the name gives a unit.
+    pub fn per_unit(&self) -> f64 {
         self.without_unit(LENGTH_UNITS).1.unwrap_or(1.0)
     }
 
@@ -113,6 +145,7 @@ impl Heading {
             .as_ref()
             .is_some_and(|unit| unit.contains('/'));
         if is_rate
+            || self.owner.as_deref() == Some("")
             || self
                 .words
                 .iter()
@@ -134,9 +167,9 @@ impl Heading {
                         _ => "",
                     };
                     Some(Coordinate {
-                        label: label.to_owned(),
+                        label: self.owner.as_deref().unwrap_or(label).to_owned(),
                         axis,
-                        is_compass: family > 0,
+                        family,
                     })
                 })
             })

@@ -2,21 +2,16 @@
 
 use std::io::Read;
 use std::ops::Range;
+use std::sync::Arc;
 
-use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
 use memchr::memchr2;
 
-use super::{ReadCause, ReadError};
-
-/// The longest line, in bytes: several times a wide row of the most agents allowed.
-pub(super) const MAX_LINE: usize = 16 << 20;
-/// Bytes asked of the input at once; small enough to stay in the cache.
-const BLOCK: u64 = 128 << 10;
+use super::ReadError;
+use super::blocks::{Block, Blocks};
 
 pub(super) struct Lines<'a> {
-    input: DecodeReaderBytes<&'a mut dyn Read, Vec<u8>>,
-    buffer: Vec<u8>,
-    exhausted: bool,
+    pub blocks: Blocks<'a>,
+    block: Arc<Block>,
     line: Range<usize>,
     next: usize,
     /// The number of the current line, from 1.
@@ -25,14 +20,9 @@ pub(super) struct Lines<'a> {
 
 impl<'a> Lines<'a> {
     pub fn new(input: &'a mut dyn Read) -> Self {
-        let input = DecodeReaderBytesBuilder::new()
-            .utf8_passthru(true)
-            .strip_bom(true)
-            .build(input);
         Self {
-            input,
-            buffer: Vec::new(),
-            exhausted: false,
+            blocks: Blocks::new(input),
+            block: Arc::default(),
             line: 0..0,
             next: 0,
             number: 0,
@@ -42,7 +32,14 @@ impl<'a> Lines<'a> {
     /// The current line, without its ending.
     #[inline]
     pub fn current(&self) -> &[u8] {
-        &self.buffer[self.line.clone()]
+        &self.block.text[self.line.clone()]
+    }
+
+    /// The current line and those after it that are already in memory.
+    pub fn upcoming(&self) -> impl Iterator<Item = &[u8]> {
+        self.block.text[self.line.start..]
+            .split(|byte| b"\r\n".contains(byte))
+            .filter(|line| !line.is_empty())
     }
 
     /// Whether the input stops in the current line, without ending it.
@@ -50,53 +47,36 @@ impl<'a> Lines<'a> {
         self.line.end == self.next
     }
 
+    /// Whether the current line is the last of its block.
+    pub fn ends_block(&self) -> bool {
+        self.next == self.block.text.len()
+    }
+
+    /// Moves to just before the first line of the next block, and returns that block.
+    pub fn next_block(&mut self) -> Result<Option<Arc<Block>>, ReadError> {
+        let block = self
+            .blocks
+            .next()
+            .map_err(|cause| cause.at(self.number + 1))?;
+        self.block = block.clone().unwrap_or_default();
+        (self.line, self.next) = (0..0, 0);
+        Ok(block)
+    }
+
     /// Moves to the next line; false at the end of the input.
     #[inline]
     pub fn advance(&mut self) -> Result<bool, ReadError> {
-        loop {
-            let rest = &self.buffer[self.next..];
-            let (length, ending) = match memchr2(b'\n', b'\r', rest) {
-                // The byte after it tells CR from CRLF, so it must have been read.
-                Some(at) if at + 1 < rest.len() || self.exhausted => (
-                    at,
-                    if rest[at..].starts_with(b"\r\n") {
-                        2
-                    } else {
-                        1
-                    },
-                ),
-                _ if !self.exhausted => {
-                    self.refill()?;
-                    continue;
-                }
-                _ if rest.is_empty() => return Ok(false),
-                _ => (rest.len(), 0),
-            };
-            self.line = self.next..self.next + length;
-            self.next += length + ending;
-            self.number += 1;
-            return Ok(true);
+        if self.ends_block() && self.next_block()?.is_none() {
+            return Ok(false);
         }
-    }
-
-    #[cold]
-    fn refill(&mut self) -> Result<(), ReadError> {
-        self.buffer.drain(..self.next);
-        (self.line, self.next) = (0..0, 0);
-        if self.buffer.len() > MAX_LINE {
-            let cause = if self.buffer.contains(&0) {
-                ReadCause::NotText
-            } else {
-                ReadCause::LineTooLong
-            };
-            return Err(cause.at(self.number + 1));
-        }
-        self.exhausted = self
-            .input
-            .by_ref()
-            .take(BLOCK)
-            .read_to_end(&mut self.buffer)?
-            == 0;
-        Ok(())
+        let rest = &self.block.text[self.next..];
+        let (length, ending) = match memchr2(b'\n', b'\r', rest) {
+            Some(at) => (at, 1 + usize::from(rest[at..].starts_with(b"\r\n"))),
+            None => (rest.len(), 0),
+        };
+        self.line = self.next..self.next + length;
+        self.next += length + ending;
+        self.number += 1;
+        Ok(true)
     }
 }

@@ -1,24 +1,36 @@
 //! Reads recordings from files.
 //!
-//! Bytes become lines (`lines`) and cells (`rows`). `header` finds the row that `columns`
-//! recognises, and `table` turns the rows below it into readings, with `number` and `time`.
-//! Every format ends in [`Trajectory::from_readings`].
+//! `files` tells the formats apart. In a table, bytes become `blocks`, `lines` and `rows`;
+//! `header` finds the row that `columns` recognises, with help from `dialect`; and `scan` hands the
+//! rows below it to `table`, or whole blocks of them by way of `plain`. `ros` reads MCAP.
+//! Each input gives a `part`; `whole` joins them, and they end in [`Trajectory::from_readings`].
 
 mod account;
+mod blocks;
 mod columns;
+mod date;
+mod decimal;
+mod dialect;
 mod error;
+mod files;
+mod geodetic;
 mod header;
 mod heading;
 mod lines;
 mod number;
+mod part;
+mod plain;
 mod points;
+#[cfg_attr(not(feature = "ros"), path = "ros/absent.rs")]
+mod ros;
 mod rows;
+mod scan;
 mod table;
 mod time;
 mod vocabulary;
+mod whole;
 mod write;
 
-use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
@@ -26,6 +38,7 @@ use formation_sim::Trajectory;
 use serde::{Deserialize, Serialize};
 
 pub use account::Account;
+pub use date::DateOrder;
 pub use error::{ReadCause, ReadError};
 pub use write::write_table;
 
@@ -38,7 +51,7 @@ pub struct Recording {
     pub account: Account,
 }
 
-/// Reads the table at `path`, recognising its columns by their names.
+/// Reads the table or ROS 2 recording at `path`, recognising its columns or topics.
 ///
 /// # Errors
 /// A [`ReadError`] that names the file, the line and the [`ReadCause`].
@@ -46,7 +59,7 @@ pub fn read(path: impl AsRef<Path>) -> Result<Recording, ReadError> {
     Reader::default().read(path)
 }
 
-/// Settings for tables that [`read`] cannot decide alone, and for input other than files.
+/// Settings for what [`read`] cannot decide alone, and for several files or a stream.
 ///
 /// ```
 /// let table = "shot;who;across;along\n0;a;1,5;2\n1;a;1,6;2\n";
@@ -65,6 +78,9 @@ pub struct Reader {
     agent_column: Option<String>,
     position_columns: Vec<String>,
     rate: Option<f64>,
+    date_order: Option<DateOrder>,
+    topics: Vec<String>,
+    frame: Option<String>,
 }
 
 impl Reader {
@@ -98,41 +114,67 @@ impl Reader {
         self
     }
 
-    /// Reads the table at `path`. If it names no agent, the file's stem does.
+    /// Says how to read a date such as `01/02/2024`.
+    #[must_use]
+    pub fn date_order(mut self, order: DateOrder) -> Self {
+        self.date_order = Some(order);
+        self
+    }
+
+    /// Takes the robots of a ROS 2 recording from these topics alone, where `*` stands for any text.
+    ///
+    /// Frames are still connected through `/tf`.
+    #[must_use]
+    pub fn topics(mut self, topics: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        self.topics = topics.into_iter().map(Into::into).collect();
+        self
+    }
+
+    /// Gives the positions of a ROS recording in this frame, which all robots are taken to share.
+    #[must_use]
+    pub fn frame(mut self, name: impl Into<String>) -> Self {
+        self.frame = Some(name.into().trim_start_matches('/').to_owned());
+        self
+    }
+
+    /// Reads the file at `path`, or the folder of a ROS 2 bag. If it names no agent, its stem does.
     ///
     /// # Errors
     /// A [`ReadError`] that names the file, the line and the [`ReadCause`].
     pub fn read(&self, path: impl AsRef<Path>) -> Result<Recording, ReadError> {
-        let path = path.as_ref();
-        let stem = path.file_stem().unwrap_or_default().to_string_lossy();
-        File::open(path)
-            .map_err(ReadError::from)
-            .and_then(|mut file| self.recording(&mut file, &stem))
-            .map_err(|error| ReadError {
-                file: Some(path.to_owned()),
-                ..error
-            })
+        self.read_all([path])
     }
 
-    /// Reads a table from `input`, which needs no buffer. If it names no agent, that is "agent".
+    /// Reads several files as one recording: one for each agent, say, or a recording in parts.
+    ///
+    /// A file that names no agent holds one, named after the file, or after its folder if the
+    /// files' names repeat.
+    ///
+    /// # Errors
+    /// A [`ReadError`] that names the file, the line and the [`ReadCause`].
+    pub fn read_all(
+        &self,
+        paths: impl IntoIterator<Item = impl AsRef<Path>>,
+    ) -> Result<Recording, ReadError> {
+        let paths: Vec<_> = paths
+            .into_iter()
+            .map(|path| path.as_ref().to_owned())
+            .collect();
+        files::read_files(&paths, self.checked()?)
+    }
+
+    /// Reads from `input`, which needs no buffer. If it names no agent, that is "agent".
     ///
     /// # Errors
     /// A [`ReadError`] that names the line and the [`ReadCause`].
     pub fn read_from(&self, mut input: impl Read) -> Result<Recording, ReadError> {
-        self.recording(&mut input, "agent")
+        files::read_stream(&mut input, self.checked()?)
     }
 
-    fn recording(&self, input: &mut dyn Read, lone_agent: &str) -> Result<Recording, ReadError> {
-        if let Some(rate) = self.rate.filter(|rate| !(rate.is_finite() && *rate > 0.0)) {
-            return Err(ReadCause::InvalidRate(rate).into());
+    fn checked(&self) -> Result<&Self, ReadCause> {
+        match self.rate {
+            Some(rate) if !(rate.is_finite() && rate > 0.0) => Err(ReadCause::InvalidRate(rate)),
+            _ => Ok(self),
         }
-        let (readings, source) = table::read(input, self, lone_agent)?;
-        let (trajectory, alignment) =
-            Trajectory::from_readings(readings).map_err(ReadCause::from)?;
-        let account = Account::new(&trajectory, source, alignment);
-        Ok(Recording {
-            trajectory,
-            account,
-        })
     }
 }

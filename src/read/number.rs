@@ -59,6 +59,21 @@ impl Numbers {
         (!f64::is_infinite(value)).then_some(value)
     }
 
+    /// The decimal mark, once a cell has left no doubt about it.
+    pub fn certain_mark(&self) -> Option<u8> {
+        (self.point.is_certain.then_some(b'.')).or(self.comma.is_certain.then_some(b','))
+    }
+
+    /// Whether some cell has had this mark.
+    pub fn has_seen(&self, mark: u8) -> bool {
+        let evidence = if mark == b'.' {
+            &self.point
+        } else {
+            &self.comma
+        };
+        evidence.first_cell.is_some()
+    }
+
     /// Fails once both decimal marks have been seen, since one of them may group thousands.
     #[inline]
     pub fn check_marks(&self) -> Result<(), ReadCause> {

@@ -4,7 +4,8 @@ use std::ops::Range;
 
 use csv_core::ReadRecordResult;
 
-use super::lines::{Lines, MAX_LINE};
+use super::blocks::MAX_LINE;
+use super::lines::Lines;
 use super::{ReadCause, ReadError};
 
 /// In order of preference. A space stands for any run of spaces and tabs.

@@ -1,63 +1,38 @@
 //! Turns the rows of a long or wide table into readings.
 
-use std::io::Read;
-
 use formation_sim::Readings;
 
 use super::account::Source;
 use super::error::excerpt;
 use super::header::Header;
-use super::lines::Lines;
 use super::number::Numbers;
-use super::rows::{Row, Splitter, comment};
+use super::part::{Naming, Part};
+use super::plain::{PlainRows, Plan};
+use super::rows::Row;
 use super::time::{TimeUnit, Times};
 use super::write::name_in;
-use super::{ReadCause, ReadError, Reader};
+use super::{ReadCause, Reader, geodetic};
 
-/// Reads a whole table. `lone_agent` names the agent of a table that names none.
-pub(super) fn read(
-    input: &mut dyn Read,
-    settings: &Reader,
-    lone_agent: &str,
-) -> Result<(Readings, Source), ReadError> {
-    let mut lines = Lines::new(input);
-    let header = Header::find(&mut lines, settings)?;
-    let mut splitter = Splitter::new(header.separator);
-    let mut table =
-        Table::new(&header, settings, lone_agent).map_err(|cause| cause.at(header.line))?;
-    loop {
-        if comment(lines.current()).is_none() {
-            let (line, unfinished) = (lines.number, lines.is_unfinished());
-            let row = splitter.row(&mut lines)?;
-            if unfinished && table.is_cut_short(row) {
-                table.source.cut_line = Some(line);
-            } else if let Err(cause) = table.add(row)
-                && !table.is_remark(row)
-            {
-                return Err(cause.at(line));
-            }
-        }
-        if !lines.advance()? {
-            return Ok(table.finish()?);
-        }
-    }
-}
-
-struct Table<'a> {
+pub(super) struct Table<'a> {
     header: &'a Header,
-    lone_agent: &'a str,
+    /// The agent of each point, where no column names it.
+    labels: Vec<&'a str>,
     unit: TimeUnit,
-    /// For each column, how many of its unit make a metre.
-    per_metre: Vec<f64>,
+    /// For each column, how many of its unit make a metre or a degree.
+    per_unit: Vec<f64>,
     times: Times,
     numbers: Numbers,
     readings: Readings,
-    source: Source,
+    pub source: Source,
     rows: u64,
 }
 
 impl<'a> Table<'a> {
-    fn new(header: &'a Header, settings: &Reader, lone_agent: &'a str) -> Result<Self, ReadCause> {
+    pub fn new(
+        header: &'a Header,
+        settings: &Reader,
+        naming: Naming<'a>,
+    ) -> Result<Self, ReadCause> {
         let Header {
             headings, layout, ..
         } = header;
@@ -75,12 +50,22 @@ impl<'a> Table<'a> {
                 .and_then(|column| headings[column].per_second())
                 .map_or(TimeUnit::Unstated, TimeUnit::PerSecond),
         };
+        let labels = match &layout.points[..] {
+            // Among files of one agent each, `odom_x` is not the name of one.
+            [only]
+                if only.label.is_empty()
+                    || naming.file.is_some() && !headings[only.columns[0]].is_assigned() =>
+            {
+                vec![naming.agent]
+            }
+            points => points.iter().map(|point| &point.label[..]).collect(),
+        };
         Ok(Self {
             header,
-            lone_agent,
+            labels,
             unit,
-            per_metre: headings.iter().map(|heading| heading.per_metre()).collect(),
-            times: Times::new(time_name, unit),
+            per_unit: headings.iter().map(|heading| heading.per_unit()).collect(),
+            times: Times::new(time_name, unit, settings.date_order),
             numbers: Numbers::default(),
             readings: Readings::new(layout.points[0].columns.len())?,
             source: Source {
@@ -92,8 +77,67 @@ impl<'a> Table<'a> {
         })
     }
 
+    /// Takes the frame of the positions from a row, if it is a ROS message that names one.
+    pub fn note_frame(&mut self, row: Row) {
+        let mut headings = self.header.headings.iter();
+        let column = headings.position(|heading| heading.is_named("field.header.frame_id"));
+        self.source.frame = column
+            .filter(|_| !self.header.layout.is_geodetic)
+            .map(|column| excerpt(row.cell(column)).trim_start_matches('/').to_owned())
+            .filter(|frame| !frame.is_empty());
+    }
+
+    fn certain_mark(&self) -> Option<u8> {
+        (self.numbers.certain_mark()).or(self.times.numbers.certain_mark())
+    }
+
+    /// The decimal mark that the rows so far suggest.
+    pub fn decimal_mark(&self) -> u8 {
+        self.certain_mark().unwrap_or(b'.')
+    }
+
+    /// How to parse plain rows. Degrees take the slow path, which checks them.
+    pub fn plan(&self) -> Option<Plan> {
+        Plan::new(self.header, self.unit, self.decimal_mark())
+            .filter(|_| !self.header.layout.is_geodetic)
+    }
+
+    /// Adds the rows of the block `text`, unless they need a closer look after all.
+    pub fn add_plain(&mut self, rows: &PlainRows, text: &[u8]) -> Result<bool, ReadCause> {
+        // The fast path gathers no evidence about decimal marks, so theirs must be settled.
+        let settled = self.certain_mark();
+        let settled = settled.or((self.header.separator == b',').then_some(b'.'));
+        let agrees = |mark: Option<u8>, numbers: &Numbers| {
+            mark.is_none_or(|mark| Some(mark) == settled && numbers.has_seen(mark))
+        };
+        if !agrees(rows.time_mark, &self.times.numbers)
+            || !agrees(rows.position_mark, &self.numbers)
+        {
+            return Ok(false);
+        }
+        let layout = &self.header.layout;
+        if layout.agent.is_none() {
+            for (point, agent) in self.labels.iter().enumerate() {
+                self.readings
+                    .extend(agent, &rows.times, rows.positions(point))?;
+            }
+            return Ok(true);
+        }
+        let Ok(text) = str::from_utf8(text) else {
+            return Ok(false);
+        };
+        let positions = rows
+            .positions(0)
+            .chunks_exact(layout.points[0].columns.len());
+        for ((agent, &time), position) in rows.agents.iter().zip(&rows.times).zip(positions) {
+            self.readings
+                .push(name_in(&text[agent.clone()]), time, position)?;
+        }
+        Ok(true)
+    }
+
     #[inline]
-    fn add(&mut self, row: Row) -> Result<(), ReadCause> {
+    pub fn add(&mut self, row: Row) -> Result<(), ReadCause> {
         let Header {
             headings,
             layout,
@@ -122,19 +166,20 @@ impl<'a> Table<'a> {
             }
             (None, _) => f64::NAN,
         };
+        let time = time
+            + match layout.nanoseconds {
+                Some(column) => self.number(row, column)? / 1e9,
+                None => 0.0,
+            };
         self.rows += u64::from(!time.is_nan());
 
-        for point in &layout.points {
+        for (index, point) in layout.points.iter().enumerate() {
             let mut position = [0.0; 3];
             for (value, &column) in position.iter_mut().zip(&point.columns) {
-                let cell = row.cell(column);
-                let Some(number) = self.numbers.parse(cell) else {
-                    return Err(ReadCause::InvalidNumber {
-                        column: headings[column].text.clone(),
-                        text: excerpt(cell),
-                    });
-                };
-                *value = number / self.per_metre[column];
+                *value = self.number(row, column)? / self.per_unit[column];
+            }
+            if layout.is_geodetic {
+                geodetic::check(&mut position)?;
             }
             let position = &position[..point.columns.len()];
             let is_seen = || position.iter().any(|value| !value.is_nan());
@@ -142,8 +187,7 @@ impl<'a> Table<'a> {
                 Some(column) => {
                     name_in(str::from_utf8(row.cell(column)).map_err(|_| ReadCause::NotText)?)
                 }
-                None if point.label.is_empty() => self.lone_agent,
-                None => &point.label,
+                None => self.labels[index],
             };
             if time.is_nan() {
                 self.source.untimed += usize::from(is_seen());
@@ -158,37 +202,18 @@ impl<'a> Table<'a> {
         self.numbers.check_marks()
     }
 
-    /// Whether a last row that lacks its line ending also lacks cells, or the end of a number.
-    fn is_cut_short(&self, row: Row) -> bool {
-        let width = self.header.headings.len();
-        let stops_in_number = match row.cell(width - 1) {
-            [b'-' | b'+' | b'.']
-            | [.., b'0'..=b'9', b'e' | b'E']
-            | [.., b'e' | b'E', b'-' | b'+'] => self
-                .header
-                .layout
-                .numeric()
-                .any(|column| column == width - 1),
-            _ => false,
-        };
-        row.filled_len() > 0 && (row.len() < width || stops_in_number)
+    #[inline]
+    fn number(&mut self, row: Row, column: usize) -> Result<f64, ReadCause> {
+        let cell = row.cell(column);
+        self.numbers
+            .parse(cell)
+            .ok_or_else(|| ReadCause::InvalidNumber {
+                column: self.header.headings[column].shown(),
+                text: excerpt(cell),
+            })
     }
 
-    /// Whether a row that is not data is harmless: blank, a note in words, or the header again.
-    fn is_remark(&self, row: Row) -> bool {
-        let is_note = || {
-            let note = row.cell(0);
-            !matches!(note, [b'0'..=b'9' | b'-' | b'+' | b'.', ..])
-                && !note.iter().any(|byte| b",;\t|".contains(byte))
-        };
-        match row.filled_len() {
-            0 => true,
-            1 if is_note() => true,
-            _ => self.header.is_repeated_in(row),
-        }
-    }
-
-    fn finish(mut self) -> Result<(Readings, Source), ReadCause> {
+    pub fn finish(mut self) -> Result<Part, ReadCause> {
         let separator = self.header.separator;
         self.numbers.check_against(&self.times.numbers, separator)?;
         self.times.numbers.check_against(&self.numbers, separator)?;
@@ -200,8 +225,12 @@ impl<'a> Table<'a> {
             .iter()
             .flat_map(|point| axes.iter().map(|&axis| point.columns[axis]));
         self.source.position_columns = columns
-            .map(|column| self.header.headings[column].text.clone())
+            .map(|column| self.header.headings[column].shown())
             .collect();
-        Ok((self.readings, self.source))
+        Ok(Part {
+            readings: self.readings,
+            source: self.source,
+            is_geodetic: self.header.layout.is_geodetic,
+        })
     }
 }

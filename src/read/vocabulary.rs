@@ -2,12 +2,12 @@
 
 /// Names of a time column, without separators. An earlier one wins.
 pub(super) const TIME: &[&str] = &[
+    "headerstamp",
+    "fieldheaderstamp",
     "time",
     "timestamp",
     "t",
     "stamp",
-    "headerstamp",
-    "fieldheaderstamp",
     "seconds",
     "secs",
     "sec",
@@ -18,6 +18,10 @@ pub(super) const TIME: &[&str] = &[
     "unixtime",
     "epoch",
     "utc",
+    "utctime",
+    "timeutc",
+    "gpstime",
+    "localtime",
     "ts",
     "date",
 ];
@@ -27,6 +31,7 @@ pub(super) const FRAME: &[&str] = &[
     "frameindex",
     "frameno",
     "frameid",
+    "fr",
     "step",
     "timestep",
     "sample",
@@ -51,8 +56,12 @@ pub(super) const MOVER: &[&str] = &[
 ];
 pub(super) const IDENTITY: &[&str] = &["id", "name"];
 
-/// Names of the three axes. `x`, `y` and `z` win over compass directions.
-pub(super) const AXES: [[&[&str]; 3]; 2] = [
+/// The family in [`AXES`] of `x`, `y` and `z`.
+pub(super) const CARTESIAN: usize = 0;
+/// The family in [`AXES`] whose coordinates are degrees.
+pub(super) const GEODETIC: usize = 2;
+/// Families of names for the three axes. An earlier family wins.
+pub(super) const AXES: [[&[&str]; 3]; 3] = [
     [
         &["x", "px", "tx", "posx", "xpos", "positionx"],
         &["y", "py", "ty", "posy", "ypos", "positiony"],
@@ -62,6 +71,12 @@ pub(super) const AXES: [[&[&str]; 3]; 2] = [
         &["e", "east", "easting"],
         &["n", "north", "northing"],
         &["u", "up"],
+    ],
+    // A receiver's altitude is several times noisier than its position, so it is left out.
+    [
+        &["lon", "long", "lng", "longitude"],
+        &["lat", "latitude"],
+        &[],
     ],
 ];
 /// Words that say "position", and are no part of an agent's name.
@@ -76,6 +91,11 @@ pub(super) const POSITION: &[&str] = &[
     "coordinate",
     "location",
     "utm",
+    "gps",
+    "gnss",
+    "local",
+    "global",
+    "world",
 ];
 /// Words for other vectors than a position.
 pub(super) const NOT_POSITION: &[&str] = &[
@@ -94,6 +114,14 @@ pub(super) const NOT_POSITION: &[&str] = &[
     "linear",
     "angular",
     "gyro",
+    "gyr",
+    "gyroscope",
+    "accelerometer",
+    "mag",
+    "magnetometer",
+    "gravity",
+    "wind",
+    "accuracy",
     "force",
     "std",
     "sigma",
@@ -107,7 +135,7 @@ pub(super) const NOT_POSITION: &[&str] = &[
     "vz",
 ];
 
-/// Units, with how many of each make a second or a metre.
+/// Units, with how many of each make a second, a metre or a degree.
 pub(super) const TIME_UNITS: &[(&str, f64)] = &[
     ("s", 1.0),
     ("sec", 1.0),
@@ -123,6 +151,8 @@ pub(super) const TIME_UNITS: &[(&str, f64)] = &[
     ("usec", 1e6),
     ("microseconds", 1e6),
     ("ns", 1e9),
+    ("nanosec", 1e9),
+    ("nsecs", 1e9),
     ("nsec", 1e9),
     ("nanoseconds", 1e9),
     ("min", 1.0 / 60.0),
@@ -136,9 +166,23 @@ pub(super) const LENGTH_UNITS: &[(&str, f64)] = &[
     ("meters", 1.0),
     ("metres", 1.0),
     ("cm", 1e2),
+    ("centimeters", 1e2),
+    ("centimetres", 1e2),
     ("mm", 1e3),
+    ("millimeters", 1e3),
+    ("millimetres", 1e3),
     ("km", 1e-3),
     ("ft", 1.0 / 0.3048),
     ("px", 1.0),
     ("pixels", 1.0),
+    ("deg", 1.0),
+    ("degrees", 1.0),
+    ("rad", std::f64::consts::PI / 180.0),
 ];
+
+/// Whether a ROS frame is where a robot's odometry starts.
+pub(super) fn is_odometry(frame: &str) -> bool {
+    let frame = frame.to_lowercase();
+    let mut words = frame.split(['/', '_']);
+    words.any(|word| ["odom", "odometry"].contains(&word.trim_end_matches(char::is_numeric)))
+}

@@ -13,8 +13,9 @@ use crate::output::{json, print, tell};
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// The recording, or - for standard input
-    file: PathBuf,
+    /// The recording, one file for each agent, or - for standard input
+    #[arg(required = true, value_name = "FILE")]
+    files: Vec<PathBuf>,
     /// Print the answer as JSON
     #[arg(long)]
     json: bool,
@@ -39,7 +40,7 @@ impl Arguments {
             .method(self.method.method()?);
         let model = self.model.as_deref().map(load_model).transpose()?;
         let analyzer = model.into_iter().fold(analyzer, Analyzer::model);
-        let recording = self.reading.read(&self.file)?;
+        let recording = self.reading.read(&self.files)?;
         tell(&recording.account);
         let analysis = analyzer
             .analyze_recording(&recording)
@@ -47,7 +48,8 @@ impl Arguments {
                 AnalysisError::Inference(topo_infer::Error::Setting { .. }) => {
                     Failure::usage(error)
                 }
-                _ => Failure::in_file(shown(&self.file), error),
+                _ if self.files.len() > 1 => Failure::unusable(error),
+                _ => Failure::in_file(shown(&self.files[0]), error),
             })?;
         if let Some(steps @ 1..) = analysis.input.rows_left_out {
             tell(format_args!(

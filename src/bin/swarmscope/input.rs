@@ -3,7 +3,7 @@
 use std::io;
 use std::path::Path;
 
-use swarmscope::{Model, ReadCause, Reader, Recording};
+use swarmscope::{DateOrder, Model, ReadCause, Reader, Recording};
 
 use crate::failure::Failure;
 
@@ -22,11 +22,22 @@ pub struct ReadOptions {
     /// Frames per second, where time is counted in frames
     #[arg(long, value_name = "HZ", allow_negative_numbers = true)]
     rate: Option<f64>,
+    /// How to read a date such as 01/02/2024: dmy, mdy or ymd
+    #[arg(long, value_name = "ORDER")]
+    date_order: Option<DateOrder>,
+    /// A ROS topic to take robots from, where * stands for any text; repeat it for several
+    #[arg(long, value_name = "TOPIC", value_delimiter = ',')]
+    topic: Vec<String>,
+    /// The ROS frame that all robots share
+    #[arg(long, value_name = "FRAME")]
+    frame: Option<String>,
 }
 
 impl ReadOptions {
     pub fn reader(&self) -> Reader {
-        let mut reader = Reader::default().position_columns(&self.position);
+        let mut reader = Reader::default()
+            .position_columns(&self.position)
+            .topics(&self.topic);
         if let Some(name) = &self.time {
             reader = reader.time_column(name);
         }
@@ -36,22 +47,37 @@ impl ReadOptions {
         if let Some(rate) = self.rate {
             reader = reader.rate(rate);
         }
+        if let Some(order) = self.date_order {
+            reader = reader.date_order(order);
+        }
+        if let Some(frame) = &self.frame {
+            reader = reader.frame(frame);
+        }
         reader
     }
 
-    /// Reads a file, or standard input for `-`.
-    pub fn read(&self, path: &Path) -> Result<Recording, Failure> {
-        let recording = if path == Path::new("-") {
-            self.reader().read_from(io::stdin().lock())
-        } else {
-            self.reader().read(path)
-        };
-        recording.map_err(|mut error| {
-            if matches!(error.cause, ReadCause::InvalidRate(_)) {
-                return Failure::usage(error.cause);
+    /// Reads files as one recording, or standard input for `-`.
+    pub fn read(&self, paths: &[impl AsRef<Path>]) -> Result<Recording, Failure> {
+        let is_piped = paths.iter().any(|path| path.as_ref() == Path::new("-"));
+        let recording = match paths {
+            [path] if is_piped => {
+                self.reader()
+                    .read_from(io::stdin().lock())
+                    .map_err(|mut error| {
+                        error.file = Some(shown(path.as_ref()).to_owned());
+                        error
+                    })
             }
-            error.file = Some(shown(path).to_owned());
-            error.into()
+            _ if is_piped => {
+                return Err(Failure::usage(
+                    "standard input cannot be read together with files; give - alone",
+                ));
+            }
+            _ => self.reader().read_all(paths),
+        };
+        recording.map_err(|error| match error.cause {
+            ReadCause::InvalidRate(_) => Failure::usage(error.cause),
+            _ => error.into(),
         })
     }
 }

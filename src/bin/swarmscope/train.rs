@@ -153,7 +153,7 @@ impl Arguments {
     }
 
     fn labelled(&self, path: &Path) -> Result<Labelled, Failure> {
-        let recording = self.reading.read(path)?.trajectory;
+        let recording = self.reading.read(&[path])?.trajectory;
         let truth = path.with_extension(TRUTH);
         let file = File::open(&truth).map_err(|cause| {
             Failure::in_file(

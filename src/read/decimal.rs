@@ -1,0 +1,99 @@
+//! The fast path for a number at the start of some text.
+
+const POWERS: [u64; 8] = [1, 10, 100, 1_000, 10_000, 100_000, 1_000_000, 10_000_000];
+
+/// The finite number that starts `text`, with this decimal `mark`; its length in bytes; and
+/// whether it may have a mark.
+#[inline(always)]
+pub(super) fn leading_number(text: &[u8], mark: u8) -> Option<(f64, usize, bool)> {
+    short_number(text, mark).or_else(|| any_number(text, mark))
+}
+
+/// Up to seven digits on each side of the mark. They and the power of ten are exact in an `f64`,
+/// so one division rounds correctly.
+#[inline(always)]
+fn short_number(text: &[u8], mark: u8) -> Option<(f64, usize, bool)> {
+    let text: &[u8; 24] = text.first_chunk()?;
+    let sign = usize::from(text[0] == b'-');
+    let (mut whole, mut at) = (0, sign);
+    while text[at].is_ascii_digit() {
+        if at == sign + 7 {
+            return None;
+        }
+        whole = 10 * whole + u64::from(text[at] - b'0');
+        at += 1;
+    }
+    if at == sign {
+        return None;
+    }
+    let has_mark = text[at] == mark;
+    let mut power = 1;
+    if has_mark {
+        let (fraction, count) = leading_digits(u64::from_le_bytes(*text[at + 1..].first_chunk()?))?;
+        power = POWERS[count];
+        whole = whole * power + fraction;
+        at += 1 + count;
+    }
+    let magnitude = whole as i64 as f64 / power as i64 as f64;
+    let value = f64::from_bits(magnitude.to_bits() | (sign as u64) << 63);
+    (!text[at].eq_ignore_ascii_case(&b'e')).then_some((value, at, has_mark))
+}
+
+/// The value and the count of the one to seven digits that start `word`.
+#[inline(always)]
+fn leading_digits(word: u64) -> Option<(u64, usize)> {
+    let each = |byte| u64::from_le_bytes([byte; 8]);
+    let digits = word ^ each(b'0');
+    let others = (digits.wrapping_add(each(0x80 - 10)) | digits) & each(0x80);
+    let count = others.trailing_zeros() as usize / 8;
+    if !(1..8).contains(&count) {
+        return None;
+    }
+    // Neighbours are joined into numbers of two digits, then of four, then of eight.
+    let ones = digits << (64 - 8 * count);
+    let twos = (ones.wrapping_mul(10 << 8 | 1) >> 8) & 0x00ff_00ff_00ff_00ff;
+    let fours = (twos.wrapping_mul(100 << 16 | 1) >> 16) & 0x0000_ffff_0000_ffff;
+    Some((fours.wrapping_mul(10_000 << 32 | 1) >> 32, count))
+}
+
+#[inline(never)]
+fn any_number(text: &[u8], mark: u8) -> Option<(f64, usize, bool)> {
+    let mut copy = [0; 40];
+    let text = if mark == b'.' {
+        text
+    } else {
+        // Swapped, so that a point ends the number.
+        for (to, &byte) in copy.iter_mut().zip(text) {
+            *to = match byte {
+                b',' => b'.',
+                b'.' => b',',
+                _ => byte,
+            };
+        }
+        &copy
+    };
+    let (value, length): (f64, _) = fast_float2::parse_partial(text).ok()?;
+    let has_mark = text[..length].contains(&b'.');
+    (!value.is_infinite()).then_some((value, length, has_mark))
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
+    proptest! {
+        #![proptest_config(ProptestConfig { cases: 5000, rng_seed: RngSeed::Fixed(0), failure_persistence: None, ..ProptestConfig::default() })]
+
+        #[test]
+        fn agrees_with_the_standard_library(
+            number in r"-?[0-9]{1,10}(\.[0-9]{0,10})?([eE]-?[0-9]{1,2})?",
+            mark in prop::sample::select(vec![".", ","]),
+        ) {
+            let text = format!("{};{:30}", number.replace('.', mark), 7);
+            let (value, length, has_mark) = super::leading_number(text.as_bytes(), mark.as_bytes()[0]).unwrap();
+            prop_assert_eq!(value.to_bits(), number.parse::<f64>().unwrap().to_bits());
+            prop_assert_eq!((length, has_mark), (number.len(), number.contains('.')));
+        }
+    }
+}
