@@ -5,6 +5,7 @@ use topo_infer::{Dwls, L2Ls};
 use super::answer::Analysis;
 use super::error::AnalysisError;
 use super::{auto, liu};
+use crate::expect::Expected;
 use crate::read::Recording;
 
 /// How the graph is inferred.
@@ -18,6 +19,17 @@ pub enum Method {
     L2Ls(L2Ls),
     /// Algorithm 2 of Liu et al., for a graph that switches.
     Dwls(Dwls),
+}
+
+impl Method {
+    /// Its name on the command line and in an [`Analysis`]: `auto`, `l2ls` or `dwls`.
+    pub fn name(&self) -> &'static str {
+        match self {
+            Self::Auto => "auto",
+            Self::L2Ls(_) => "l2ls",
+            Self::Dwls(_) => "dwls",
+        }
+    }
 }
 
 /// Says who follows whom, when that changes, and who does not obey, with the default settings.
@@ -43,7 +55,9 @@ pub fn analyze(trajectory: &Trajectory) -> Result<Analysis, AnalysisError> {
 pub struct Analyzer {
     leaders: Vec<String>,
     method: Method,
+    false_alarm_rate: Option<f64>,
     model: Option<Model>,
+    expected: Option<Expected>,
 }
 
 impl Analyzer {
@@ -58,10 +72,25 @@ impl Analyzer {
         Self { method, ..self }
     }
 
+    /// Sets the largest share of recordings in which a steady graph may show a switch, and in which
+    /// an honest agent may be accused. By default these are 0.01 and 0.005. Only [`Method::Auto`]
+    /// tests for either.
+    pub fn false_alarm_rate(mut self, rate: f64) -> Self {
+        self.false_alarm_rate = Some(rate);
+        self
+    }
+
     /// Adds a trained classifier's `model_probability` to each agent. The rest of the answer does
     /// not change.
     pub fn model(mut self, model: Model) -> Self {
         self.model = Some(model);
+        self
+    }
+
+    /// Compares the finding with the configured links, in [`Analysis::expect`]. The rest of the
+    /// answer does not change.
+    pub fn expect(mut self, links: Expected) -> Self {
+        self.expected = Some(links);
         self
     }
 
@@ -70,22 +99,31 @@ impl Analyzer {
     /// # Errors
     /// - [`AnalysisError::UnknownLeader`] if a declared leader is not in the trajectory.
     /// - [`AnalysisError::Model`] if a model was given that cannot take it.
-    /// - [`AnalysisError::Inference`] for a single agent, too few samples, or whatever else the
-    ///   method refuses.
+    /// - [`AnalysisError::Expect`] if the configured links are plainly those of another team.
+    /// - [`AnalysisError::Inference`] for a single agent, too few samples, a false-alarm rate that
+    ///   is not between 0 and 1, or whatever else the method refuses.
     pub fn analyze(&self, trajectory: &Trajectory) -> Result<Analysis, AnalysisError> {
         if trajectory.agents() < 2 {
             return Err(topo_infer::Error::TooFewAgents.into());
         }
         let leaders = self.leaders_in(trajectory)?;
+        if let Some(expected) = &self.expected {
+            // Wrong names are refused before the long work.
+            expected.absent_from(trajectory.names())?;
+        }
         let modelled = self.model.as_ref().map(|model| model.predict(trajectory));
         let modelled = modelled.transpose().map_err(AnalysisError::Model)?;
         let mut analysis = match &self.method {
-            Method::Auto => auto::analyze(trajectory, &leaders)?,
+            Method::Auto => auto::analyze(trajectory, &leaders, self.false_alarm_rate)?,
             Method::L2Ls(method) => liu::l2ls(method, trajectory, &leaders)?,
             Method::Dwls(method) => liu::dwls(method, trajectory, &leaders)?,
         };
+        analysis.method = Some(self.method.name().to_owned());
         for (agent, probability) in analysis.agents.iter_mut().zip(modelled.unwrap_or_default()) {
             agent.model_probability = Some(probability);
+        }
+        if let Some(expected) = &self.expected {
+            analysis.expect = Some(expected.compare(&analysis)?);
         }
         Ok(analysis)
     }

@@ -1,11 +1,19 @@
 //! The shape of `analyze --json`, and of a truth file.
 
+use std::collections::{BTreeMap, HashMap};
+use std::ops::Range;
+
 use formation_sim::{Topology, Trajectory};
-use malicious_detect::Role;
 use serde::de::Error as _;
 use serde::{Deserialize, Deserializer, Serialize};
+use topo_infer::Law;
 
+use super::agent::{Agent, count_followers};
+use super::segment::Segment;
+use super::switch::Switch;
+use crate::expect::Comparison;
 use crate::read::Account;
+use crate::words::Clock;
 
 /// Who follows whom, when that changes, and who does not obey.
 ///
@@ -17,15 +25,37 @@ pub struct Analysis {
     /// The version of this shape: [`Analysis::FORMAT`]. Fields are added without raising it.
     #[serde(deserialize_with = "known_format")]
     pub format: u32,
+    /// The version of Swarmscope that gave the answer.
+    pub version: Option<String>,
+    /// The [name](crate::Method::name) of the method that did. A truth has none.
+    pub method: Option<String>,
+    /// The false-alarm rate, if one was set.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub false_alarm_rate: Option<f64>,
     /// What was analysed.
     pub input: Input,
+    /// The control law that the team obeys, and how well. Only the default method finds one. Its
+    /// `leader` is an index into `agents`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub law: Option<Law>,
     /// The agents, in the trajectory's order.
     pub agents: Vec<Agent>,
     /// The graphs, in order of time. They cover the recording, and neighbours differ in an edge.
     pub segments: Vec<Segment>,
+    /// What changes from each segment to the next.
+    #[serde(default)]
+    pub switches: Vec<Switch>,
+    /// How all this compares with the configured links, if they were given.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub expect: Option<Comparison>,
     /// From DWLS alone: its slices as it found them, with gaps between.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub slices: Option<Vec<Segment>>,
+    /// From the default method: how far each agent strays from its law, in standard deviations, over
+    /// at most 100 equal parts of the recording. It is about 1 while the agent obeys, and `None`
+    /// where it was not seen.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub residuals: BTreeMap<String, Vec<Option<f64>>>,
 }
 
 /// The recording behind an [`Analysis`].
@@ -44,71 +74,38 @@ pub struct Input {
     pub rows_left_out: Option<usize>,
 }
 
-/// The verdict on one agent.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct Agent {
-    /// Its name in the recording.
-    pub name: String,
-    /// The part that it plays.
-    pub role: Role,
-    /// The probability that it does not obey a formation law. The papers' methods give none.
-    pub suspicion: Option<f64>,
-    /// When its deviation began.
-    pub since: Option<f64>,
-    /// A [`Model`](crate::Model)'s own probability that it is malicious, if one was given.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub model_probability: Option<f64>,
-}
-
-/// A stretch of time with one graph.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct Segment {
-    /// When the graph came into force.
-    pub start: f64,
-    /// When the next one did, or the recording ended.
-    pub end: f64,
-    /// The edges that are more likely than not.
-    pub edges: Vec<Edge>,
-}
-
-/// One agent steers by the position of another.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct Edge {
-    /// The agent that reacts.
-    pub follower: String,
-    /// The agent that it reacts to.
-    pub follows: String,
-    /// The gain per second. The Perron entry is `weight × period`.
-    pub weight: f64,
-    /// The probability that the edge exists. The papers' methods give none.
-    pub probability: Option<f64>,
-}
-
 impl Analysis {
     /// The version that this library writes and reads.
     pub const FORMAT: u32 = 1;
 
-    /// Joins neighbouring segments that have the same edges, under the longer one's weights.
+    /// Joins neighbouring segments that have the same edges, and derives from the result the
+    /// switches and each agent's followers.
     pub(crate) fn new(
         trajectory: &Trajectory,
-        agents: Vec<Agent>,
+        mut agents: Vec<Agent>,
         mut segments: Vec<Segment>,
     ) -> Self {
         segments.dedup_by(|later, earlier| earlier.absorb(later));
+        count_followers(&mut agents, &segments);
+        let switches = segments.array_windows();
         Self {
             format: Self::FORMAT,
+            version: Some(env!("CARGO_PKG_VERSION").to_owned()),
+            method: None,
+            false_alarm_rate: None,
             input: Input {
                 samples: trajectory.samples(),
                 period: trajectory.period(),
                 account: None,
                 rows_left_out: None,
             },
+            law: None,
             agents,
+            switches: switches.map(Switch::between).collect(),
             segments,
+            expect: None,
             slices: None,
+            residuals: BTreeMap::new(),
         }
     }
 
@@ -116,68 +113,52 @@ impl Analysis {
     pub fn agent(&self, name: &str) -> Option<&Agent> {
         self.agents.iter().find(|agent| agent.name == name)
     }
-}
 
-impl Agent {
-    /// An agent with no suspicion and no onset.
-    pub(crate) fn new(name: &str, role: Role) -> Self {
-        Self {
-            name: name.to_owned(),
-            role,
-            suspicion: None,
-            since: None,
-            model_probability: None,
-        }
+    /// The segment in force at `time`, if that is within the recording.
+    pub fn segment_at(&self, time: f64) -> Option<&Segment> {
+        let mut latest_first = self.segments.iter().rev();
+        latest_first.find(|segment| (segment.start..=segment.end).contains(&time))
     }
-}
 
-impl Segment {
-    /// Names the edges of `topology`, and asks for the `probability` of each.
-    pub(crate) fn new(
-        start: f64,
-        end: f64,
-        topology: &Topology,
-        names: &[String],
-        probability: impl Fn(formation_sim::Edge) -> Option<f64>,
-    ) -> Self {
-        let named = |edge: formation_sim::Edge| Edge {
-            follower: names[edge.follower].clone(),
-            follows: names[edge.follows].clone(),
+    /// The graph of a segment as a matrix, in the order of `agents`. It converts to petgraph.
+    ///
+    /// # Errors
+    /// If the segment names an agent that is not in this analysis.
+    pub fn topology(&self, segment: &Segment) -> Result<Topology, formation_sim::Error> {
+        let (agents, indices) = (self.agents.len(), self.indices());
+        let index = |name: &str| indices.get(name).copied().unwrap_or(agents);
+        let edges = segment.edges.iter().map(|edge| formation_sim::Edge {
+            follower: index(&edge.follower),
+            follows: index(&edge.follows),
             weight: edge.weight,
-            probability: probability(edge),
-        };
-        Self {
-            start,
-            end,
-            edges: topology.edges().map(named).collect(),
-        }
+        });
+        Topology::from_edges(agents, edges)
     }
 
-    /// Whether the first agent follows the second.
-    pub fn follows(&self, follower: &str, follows: &str) -> bool {
-        self.links().any(|link| link == (follower, follows))
+    /// From the first sample to the last.
+    pub(crate) fn span(&self) -> Range<f64> {
+        let start = self.segments.first().map_or(0.0, |first| first.start);
+        start..self.segments.last().map_or(start, |last| last.end)
     }
 
-    fn links(&self) -> impl Iterator<Item = (&str, &str)> {
-        self.edges
-            .iter()
-            .map(|edge| (&*edge.follower, &*edge.follows))
+    /// The sample nearest to `time`.
+    pub(crate) fn sample_at(&self, time: f64) -> usize {
+        let sample = ((time - self.span().start) / self.input.period).round() as usize;
+        sample.min(self.input.samples.saturating_sub(1))
     }
 
-    /// Extends this segment over the next, if their edges are the same.
-    fn absorb(&mut self, next: &mut Self) -> bool {
-        let same = self.links().eq(next.links());
-        if same {
-            if next.end - next.start > self.end - self.start {
-                std::mem::swap(&mut self.edges, &mut next.edges);
-            }
-            self.end = next.end;
-        }
-        same
+    /// Each agent's place in `agents`.
+    pub(crate) fn indices(&self) -> HashMap<&str, usize> {
+        let names = self.agents.iter().map(|agent| &*agent.name);
+        names.zip(0..).collect()
+    }
+
+    pub(crate) fn clock(&self) -> Clock {
+        Clock::new(self.input.period)
     }
 }
 
-fn known_format<'de, D: Deserializer<'de>>(deserializer: D) -> Result<u32, D::Error> {
+pub(crate) fn known_format<'de, D: Deserializer<'de>>(deserializer: D) -> Result<u32, D::Error> {
     match u32::deserialize(deserializer)? {
         Analysis::FORMAT => Ok(Analysis::FORMAT),
         other => Err(D::Error::custom(format_args!(

@@ -1,11 +1,14 @@
 use thiserror::Error;
 
+use crate::expect::ExpectError;
+use crate::words::quoted;
+
 /// Why a trajectory could not be analysed.
 #[derive(Debug, Clone, PartialEq, Error)]
 #[non_exhaustive]
 pub enum AnalysisError {
     /// A declared leader is not in the recording.
-    #[error("the leader {name:?} is not in the recording: choose from {}", listed(.agents))]
+    #[error("the leader {name:?} is not in the recording: choose from {}", quoted(.agents))]
     UnknownLeader {
         /// The name that was declared.
         name: String,
@@ -21,17 +24,7 @@ pub enum AnalysisError {
     /// The agents could not be judged.
     #[error(transparent)]
     Detection(#[from] malicious_detect::Error),
-}
-
-fn listed(names: &[String]) -> String {
-    const SHOWN: usize = 10;
-    let shown: Vec<_> = names
-        .iter()
-        .take(SHOWN)
-        .map(|name| format!("{name:?}"))
-        .collect();
-    match names.len() - shown.len() {
-        0 => shown.join(", "),
-        more => format!("{} and {more} more", shown.join(", ")),
-    }
+    /// The configured links are not those of this recording.
+    #[error(transparent)]
+    Expect(#[from] ExpectError),
 }

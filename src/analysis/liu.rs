@@ -3,10 +3,12 @@
 use std::collections::HashSet;
 
 use formation_sim::{Topology, Trajectory};
-use malicious_detect::Role;
+use malicious_detect::{Reason, Role};
 use topo_infer::{Dwls, Error, L2Ls};
 
-use super::answer::{Agent, Analysis, Segment};
+use super::agent::Agent;
+use super::answer::Analysis;
+use super::segment::Segment;
 
 pub(super) fn l2ls(
     method: &L2Ls,
@@ -35,13 +37,11 @@ pub(super) fn dwls(
     let slices: Vec<_> = slices.collect();
     let recording = whole(trajectory, &Topology::empty(0));
     let mut analysis = if slices.is_empty() {
-        let mut blank = with_roles(trajectory, leaders, vec![recording]);
-        let unknown = blank
-            .agents
-            .iter_mut()
-            .filter(|agent| agent.role != Role::Leader);
-        unknown.for_each(|agent| agent.role = Role::Undetermined);
-        blank
+        let blank = Segment {
+            untested: trajectory.names().to_vec(),
+            ..recording
+        };
+        with_roles(trajectory, leaders, vec![blank])
     } else {
         with_roles(trajectory, leaders, without_gaps(&slices, &recording))
     };
@@ -79,15 +79,27 @@ fn without_gaps(slices: &[Segment], recording: &Segment) -> Vec<Segment> {
 /// Reads the roles off the graphs.
 fn with_roles(trajectory: &Trajectory, leaders: &[usize], segments: Vec<Segment>) -> Analysis {
     let edges = segments.iter().flat_map(|segment| &segment.edges);
-    let followers: HashSet<_> = edges.map(|edge| &edge.follower).collect();
-    let role = |agent, name| match (leaders.contains(&agent), followers.contains(name)) {
+    let followers: HashSet<_> = edges.map(|edge| &*edge.follower).collect();
+    let untested = segments.iter().all(|segment| !segment.untested.is_empty());
+    let role = |agent, name: &str| match (leaders.contains(&agent), followers.contains(name)) {
         (true, _) => Role::Leader,
         (false, true) => Role::Follower,
+        (false, false) if untested => Role::Undetermined,
         (false, false) => Role::Independent,
     };
-    let names = trajectory.names().iter().enumerate();
-    let agents = names
-        .map(|(agent, name)| Agent::new(name, role(agent, name)))
-        .collect();
+    let agent = |(index, name): (usize, &String)| {
+        let role = role(index, name);
+        let reason = match role {
+            Role::Independent => Some(Reason::FollowsNobody.describe(&[])),
+            Role::Undetermined => Some("cannot be judged without a slice".to_owned()),
+            _ => None,
+        };
+        Agent {
+            suspect: role == Role::Independent && !leaders.is_empty(),
+            reason,
+            ..Agent::new(name, role)
+        }
+    };
+    let agents = trajectory.names().iter().enumerate().map(agent).collect();
     Analysis::new(trajectory, agents, segments)
 }

@@ -1,12 +1,21 @@
 //! From a trajectory to the answer that `analyze --json` prints.
 
+mod agent;
 mod analyzer;
 mod answer;
 mod auto;
 mod error;
 mod liu;
+mod rivals;
+mod segment;
+mod switch;
 mod truth;
 
+pub use agent::{Agent, Fit};
 pub use analyzer::{Analyzer, Method, analyze};
-pub use answer::{Agent, Analysis, Edge, Input, Segment};
+pub(crate) use answer::known_format;
+pub use answer::{Analysis, Input};
 pub use error::AnalysisError;
+pub use rivals::{Candidate, Rivals};
+pub use segment::{Edge, Segment};
+pub use switch::Switch;

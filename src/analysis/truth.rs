@@ -3,7 +3,9 @@
 use formation_sim::{Error, Run};
 use malicious_detect::Role;
 
-use super::answer::{Agent, Analysis, Segment};
+use super::agent::Agent;
+use super::answer::Analysis;
+use super::segment::Segment;
 
 impl Analysis {
     /// The truth behind a run, among its observed agents. Every probability is 0 or 1.
@@ -35,6 +37,7 @@ impl Analysis {
             Agent {
                 suspicion: Some(f64::from(attacker.is_some())),
                 since: attacker.map(|attacker| attacker.since),
+                suspect: attacker.is_some(),
                 ..Agent::new(name, role)
             }
         });

@@ -2,7 +2,7 @@
 
 use formation_sim::{Attack, Change, Chong, Formation, LeaderPath};
 
-use super::{Scenario, Setup};
+use super::{Scenario, Setup, demo};
 
 #[rustfmt::skip]
 pub(super) const ALL: &[Scenario] = &[
@@ -24,36 +24,46 @@ pub(super) const ALL: &[Scenario] = &[
     new("speed-limit", "followers cannot exceed 3 m/s", 6, |s| swerving(s).speed_limit(3.0)),
     new("feed-forward", "followers are sent the leader's velocity", 6, |s| swerving(s).feed_forward(1.0)),
     new("turning", "the shape turns with the leader's heading", 6, |s| swerving(s).turning()),
-    new("freeze", "r3 stops half-way", 8, |s| attacked(s, Attack::Freeze)),
-    new("drift", "r3 pushes one way from half-way", 8, |s| attacked(s, Attack::Drift { speed: 0.5 })),
-    new("ramp", "r3 pushes ever harder from half-way", 8, |s| attacked(s, Attack::Ramp { acceleration: 0.025 })),
-    new("oscillation", "r3 swings to and fro from half-way", 8, |s| attacked(s, Attack::Oscillation { speed: 0.4, cycle: 3.0 })),
-    new("jitter", "r3 shakes at random from half-way", 8, |s| attacked(s, Attack::Jitter { deviation: 0.15 })),
-    new("weakened", "r3 loses most of its gain half-way", 8, |s| attacked(s, Attack::WeakenedGain { loss: 0.7 })),
-    new("replay", "r3 repeats its earlier moves from half-way", 8, |s| attacked(s, Attack::Replay { steps: s.steps / 8 })),
-    new("collusion", "r2 and r3 leave together half-way", 8, |s| attacked(s, Attack::Collusion { partner: 2, loyalty: 0.8, speed: 0.5 })),
+    attack("freeze", "r3 stops half-way", None, |_, _| Attack::Freeze),
+    attack("drift", "r3 pushes one way from half-way", Some(0.5), |_, speed| Attack::Drift { speed }),
+    attack("ramp", "r3 pushes ever harder from half-way", Some(0.025), |_, acceleration| Attack::Ramp { acceleration }),
+    attack("oscillation", "r3 swings to and fro from half-way", Some(0.4), |_, speed| Attack::Oscillation { speed, cycle: 3.0 }),
+    attack("jitter", "r3 shakes at random from half-way", Some(0.15), |_, deviation| Attack::Jitter { deviation }),
+    attack("weakened", "r3 loses most of its gain half-way", Some(0.7), |_, loss| Attack::WeakenedGain { loss }),
+    attack("replay", "r3 repeats its earlier moves from half-way", None, |onset, _| Attack::Replay { steps: onset.div_ceil(4) }),
+    attack("collusion", "r2 and r3 leave together half-way", Some(0.5), |_, speed| Attack::Collusion { partner: 2, loyalty: 0.8, speed }),
+    DEMO,
     CHONG,
 ];
 
+pub(super) const DEMO: Scenario = scenario(
+    "demo",
+    "in a pyramid of robots one changes whom it follows, and later r3 turns traitor",
+    10,
+    Setup::Seeded(|s, _| demo::formation(s)),
+);
+
 const CHONG: Scenario = Scenario {
-    name: "chong",
-    about: "3 robots in 10 wander off a pyramid, as in Chong: 499 steps at 100 Hz, no sensor noise",
-    agents: 10,
     steps: 499,
     noise: 0.0,
-    setup: Setup::Seeded(|s, seed| {
-        Chong::default()
-            .agents(s.agents)
-            .formation(s.agents / 3, seed)
-    }),
+    ..scenario(
+        "chong",
+        "3 robots in 10 wander off a pyramid, as in Chong: 499 steps at 100 Hz, no sensor noise",
+        10,
+        Setup::Seeded(|s, seed| {
+            Chong::default()
+                .agents(s.agents)
+                .formation(s.agents / 3, seed)
+        }),
+    )
 };
 
 /// The length and the noise are those of Liu et al.
-const fn new(
+const fn scenario(
     name: &'static str,
     about: &'static str,
     agents: usize,
-    formation: fn(&Scenario) -> Formation,
+    setup: Setup,
 ) -> Scenario {
     Scenario {
         name,
@@ -61,8 +71,28 @@ const fn new(
         agents,
         steps: 400,
         noise: 0.05,
-        setup: Setup::Fixed(formation),
+        strength: None,
+        onset: None,
+        setup,
     }
+}
+
+const fn new(
+    name: &'static str,
+    about: &'static str,
+    agents: usize,
+    formation: fn(&Scenario) -> Formation,
+) -> Scenario {
+    scenario(name, about, agents, Setup::Fixed(formation))
+}
+
+const fn attack(
+    name: &'static str,
+    about: &'static str,
+    strength: Option<f64>,
+    attack: fn(usize, f64) -> Attack,
+) -> Scenario {
+    scenario(name, about, 8, Setup::Attacked { strength, attack })
 }
 
 fn star(scenario: &Scenario) -> Formation {
@@ -72,7 +102,7 @@ fn star(scenario: &Scenario) -> Formation {
     }
 }
 
-fn ring(scenario: &Scenario) -> Formation {
+pub(super) fn ring(scenario: &Scenario) -> Formation {
     Formation::ring(scenario.agents, 3.0).process_noise(0.02)
 }
 
@@ -89,8 +119,4 @@ fn switches(formation: Formation, scenario: &Scenario, parts: usize, change: Cha
     (1..parts).fold(formation, |formation, part| {
         formation.switch(scenario.steps / parts * part, change.clone())
     })
-}
-
-fn attacked(scenario: &Scenario, attack: Attack) -> Formation {
-    ring(scenario).attack(3, scenario.steps / 2, attack)
 }

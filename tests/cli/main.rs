@@ -1,6 +1,7 @@
 //! The command line, run as a user runs it.
 
 mod analyze;
+mod answer;
 mod liu;
 mod simulate;
 mod train;

@@ -1,6 +1,7 @@
 use std::fs;
 use std::process::Stdio;
 
+use formation_sim::Change;
 use swarmscope::{Analysis, Scenario};
 
 use crate::Folder;
@@ -60,4 +61,26 @@ fn refusals_name_their_cause() {
         1,
         "cannot be written",
     );
+}
+
+#[test]
+fn laws_and_attacks_combine() {
+    let folder = Folder::new();
+    folder.answer(
+        "simulate drift --strength 0.3 --onset 90 --epsilon 0.1 --inertia 0.2 --delay 1 \
+         --link-delay 1 --speed-limit 4 --feed-forward 0.5 --turning --process-noise 0.01 \
+         --switch 50 --log-every 2 --dropouts 0.02 --outliers 0.01",
+    );
+    let drift = Scenario::named("drift").unwrap().strength(0.3).onset(90);
+    let run = drift.simulate_with(0, |team| {
+        let team = team.epsilon(0.1).inertia(0.2).delay(1).link_delay(1);
+        let team = team.speed_limit(4.0).feed_forward(0.5).turning();
+        let team = team.process_noise(0.01).switch(50, Change::FlipLink);
+        team.log_every(2).dropouts(0.02).outliers(0.01, 3.0)
+    });
+    let (run, written) = (run.unwrap(), swarmscope::read(folder.path("drift.csv")));
+    assert_eq!(written.unwrap().trajectory, run.trajectory);
+    assert_eq!(run.truth.agents[3].since, Some(18.0));
+    folder.assert_refuses("simulate freeze --strength 1", 2, "an attack that has one");
+    folder.assert_refuses("simulate pentagram --onset 9", 2, "scenario of an attack");
 }

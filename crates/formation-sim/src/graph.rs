@@ -1,4 +1,5 @@
 use ndarray::{Array1, Array2, Axis};
+use petgraph::graph::{DiGraph, NodeIndex};
 
 use crate::error::{Error, in_team, positive};
 use crate::topology::Topology;
@@ -79,6 +80,31 @@ impl Topology {
         let mut reached = vec![false; self.agents()];
         spread(&followers, roots, &mut reached);
         reached.iter().position(|reached| !reached)
+    }
+}
+
+/// The same graph for petgraph. Node `i` is agent `i` and holds that number, and each edge runs
+/// from the follower to the agent that it follows.
+///
+/// ```
+/// use formation_sim::{Edge, Topology, petgraph};
+///
+/// let chain = Topology::from_edges(3, [Edge::new(1, 0), Edge::new(2, 1)])?;
+/// let graph = petgraph::Graph::from(&chain);
+/// let last_first = petgraph::algo::toposort(&graph, None).unwrap();
+/// assert!(last_first.into_iter().map(|node| graph[node]).eq([2, 1, 0]));
+/// # Ok::<(), formation_sim::Error>(())
+/// ```
+impl From<&Topology> for DiGraph<usize, f64> {
+    fn from(topology: &Topology) -> Self {
+        let mut graph = Self::new();
+        let nodes: Vec<NodeIndex> = (0..topology.agents())
+            .map(|agent| graph.add_node(agent))
+            .collect();
+        for edge in topology.edges() {
+            graph.add_edge(nodes[edge.follower], nodes[edge.follows], edge.weight);
+        }
+        graph
     }
 }
 

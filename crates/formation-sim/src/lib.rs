@@ -86,6 +86,7 @@ pub use data_set::{DataSet, Labelled};
 pub use error::Error;
 pub use formation::Formation;
 pub use path::LeaderPath;
+pub use petgraph;
 pub use readings::{Alignment, Readings};
 pub use run::{Attacker, Run, Segment};
 pub use schedule::Change;

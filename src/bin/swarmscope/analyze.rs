@@ -1,30 +1,38 @@
 //! `swarmscope analyze`
 
-use std::io::{self, Write};
-use std::path::PathBuf;
+use std::fs::File;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use swarmscope::{Analysis, AnalysisError, Analyzer};
+use swarmscope::{AnalysisError, Analyzer, Expected};
 
+use crate::answer::AnswerOptions;
 use crate::failure::{Failure, Outcome};
 use crate::input::{ReadOptions, load_model, shown};
 use crate::method::MethodOptions;
-use crate::output::{json, print, tell};
+use crate::output::tell;
+use crate::progress;
+
+/// The exit status when the answer contradicts `--expect`.
+const CONTRADICTED: u8 = 3;
 
 #[derive(clap::Args)]
 pub struct Arguments {
     /// The recording, one file for each agent, or - for standard input
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
-    /// Print the answer as JSON
-    #[arg(long)]
-    json: bool,
     /// An agent known to lead, which is never suspected; repeat it for several
     #[arg(long, value_name = "NAME")]
     leader: Vec<String>,
+    /// The links as configured: a truth file, or a CSV with the header follower,follows and perhaps
+    /// weight. A contradiction gives exit status 3
+    #[arg(long, value_name = "LINKS")]
+    expect: Option<PathBuf>,
     /// A classifier from `swarmscope train`, to add its own probability for each agent
     #[arg(long, value_name = "FILE")]
     model: Option<PathBuf>,
+    #[command(flatten)]
+    answer: AnswerOptions,
     #[command(flatten)]
     method: MethodOptions,
     #[command(flatten)]
@@ -33,67 +41,58 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(self) -> Outcome {
-        let analyzer = self
-            .leader
-            .iter()
-            .fold(Analyzer::default(), Analyzer::leader)
-            .method(self.method.method()?);
+        let inputs = self.files.iter().chain(&self.expect).chain(&self.model);
+        (self.answer).check(&Vec::from_iter(inputs.map(PathBuf::as_path)))?;
+        let analyzer = self.analyzer()?;
+
+        let working = progress::working("Reading");
+        let recording = self.reading.read(&self.files)?;
+        let (samples, agents, _) = recording.trajectory.positions().dim();
+        working.rename(format!("Analysing {agents} agents over {samples} samples"));
+        let analysis = analyzer.analyze_recording(&recording);
+        drop(working);
+        let analysis = analysis.map_err(|error| {
+            tell(&recording.account);
+            self.blame(error)
+        })?;
+
+        (self.answer).give(&analysis, &recording.trajectory, &self.title(), "")?;
+        Ok(match analysis.expect {
+            Some(comparison) if comparison.contradicted => ExitCode::from(CONTRADICTED),
+            _ => ExitCode::SUCCESS,
+        })
+    }
+
+    fn analyzer(&self) -> Result<Analyzer, Failure> {
+        let analyzer = (self.leader.iter()).fold(self.method.analyzer()?, Analyzer::leader);
         let model = self.model.as_deref().map(load_model).transpose()?;
         let analyzer = model.into_iter().fold(analyzer, Analyzer::model);
-        let recording = self.reading.read(&self.files)?;
-        tell(&recording.account);
-        let analysis = analyzer
-            .analyze_recording(&recording)
-            .map_err(|error| match error {
-                AnalysisError::Inference(topo_infer::Error::Setting { .. }) => {
-                    Failure::usage(error)
-                }
-                _ if self.files.len() > 1 => Failure::unusable(error),
-                _ => Failure::in_file(shown(&self.files[0]), error),
-            })?;
-        if let Some(steps @ 1..) = analysis.input.rows_left_out {
-            tell(format_args!(
-                "Steps left out for a missing reading: {steps}."
-            ));
-        }
-        if analysis.slices.as_ref().is_some_and(Vec::is_empty) {
-            tell("No slice lasts for a whole window: raise --beta or shorten --window.");
-        }
-        print(|output| {
-            if self.json {
-                json(&analysis, output)
-            } else {
-                list_edges(&analysis, output)
+        let links = self.expect.as_deref().map(load_links).transpose()?;
+        Ok(links.into_iter().fold(analyzer, Analyzer::expect))
+    }
+
+    fn blame(&self, error: AnalysisError) -> Failure {
+        match (&error, &self.expect, &self.files[..]) {
+            (AnalysisError::Inference(topo_infer::Error::Setting { .. }), ..) => {
+                Failure::usage(error)
             }
-        })?;
-        Ok(ExitCode::SUCCESS)
+            (AnalysisError::Expect(_), Some(links), _) => Failure::in_file(links, error),
+            (_, _, [file]) => Failure::in_file(shown(file), error),
+            _ => Failure::unusable(error),
+        }
+    }
+
+    /// Without the folders, since a report is made to be sent on.
+    fn title(&self) -> String {
+        let first = shown(&self.files[0]).file_name().unwrap_or_default();
+        match self.files.len() - 1 {
+            0 => first.display().to_string(),
+            others => format!("{} and {others} more", first.display()),
+        }
     }
 }
 
-fn list_edges(analysis: &Analysis, output: &mut dyn Write) -> io::Result<()> {
-    for segment in &analysis.segments {
-        writeln!(
-            output,
-            "From {:.2} s to {:.2} s:",
-            segment.start, segment.end
-        )?;
-        for edge in &segment.edges {
-            writeln!(
-                output,
-                "  {} follows {}",
-                edge.follower.escape_debug(),
-                edge.follows.escape_debug()
-            )?;
-        }
-    }
-    for agent in &analysis.agents {
-        if let Some(probability) = agent.model_probability {
-            let name = agent.name.escape_debug();
-            writeln!(
-                output,
-                "By the model, {name} is malicious with probability {probability:.3}"
-            )?;
-        }
-    }
-    Ok(())
+fn load_links(path: &Path) -> Result<Expected, Failure> {
+    let file = File::open(path).map_err(|cause| Failure::in_file(path, cause))?;
+    Expected::read(file).map_err(|cause| Failure::in_file(path, cause))
 }

@@ -1,6 +1,9 @@
 //! The command line: one module to a command, each a thin layer over the library.
 
 mod analyze;
+mod answer;
+mod demo;
+mod effects;
 mod failure;
 mod input;
 mod method;
@@ -18,6 +21,8 @@ use clap::Parser;
 #[derive(Parser)]
 #[command(name = "swarmscope", version)]
 enum Command {
+    /// Simulate a team with a switch and a traitor, and show the truth beside the answer
+    Demo(demo::Arguments),
     /// Say who follows whom in a recording
     Analyze(analyze::Arguments),
     /// Write a seeded recording, and its truth beside it
@@ -31,6 +36,7 @@ enum Command {
 
 fn main() -> ExitCode {
     let outcome = match Command::parse() {
+        Command::Demo(arguments) => arguments.run(),
         Command::Analyze(arguments) => arguments.run(),
         Command::Simulate(arguments) => arguments.run(),
         Command::Reproduce(paper) => paper.run(),

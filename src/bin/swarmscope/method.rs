@@ -1,7 +1,7 @@
-//! `--method`, and the parameters of the methods of Liu et al.
+//! `--method`, and the parameters of each method.
 
 use metrics::Pairs;
-use swarmscope::{Dwls, Extraction, L2Ls, Method};
+use swarmscope::{Analyzer, Dwls, Extraction, L2Ls, Method};
 
 use crate::failure::Failure;
 
@@ -21,6 +21,10 @@ pub struct MethodOptions {
     /// How the graph is inferred
     #[arg(long, value_enum, default_value = "auto")]
     method: Name,
+    /// auto: the share of recordings that may show a false switch, or accuse an honest agent
+    /// [default: 0.01 and 0.005]
+    #[arg(long, value_name = "RATE")]
+    false_alarm_rate: Option<f64>,
     /// l2ls, dwls: the ridge penalty [default: 0.01]
     #[arg(long)]
     lambda: Option<f64>,
@@ -48,13 +52,15 @@ pub struct MethodOptions {
 }
 
 impl MethodOptions {
-    pub fn method(&self) -> Result<Method, Failure> {
+    pub fn analyzer(&self) -> Result<Analyzer, Failure> {
         self.refuse_idle_options()?;
-        Ok(match self.method {
+        let analyzer = Analyzer::default().method(match self.method {
             Name::Auto => Method::Auto,
             Name::L2ls => Method::L2Ls(self.l2ls()),
             Name::Dwls => Method::Dwls(self.dwls()),
-        })
+        });
+        let rate = self.false_alarm_rate.into_iter();
+        Ok(rate.fold(analyzer, Analyzer::false_alarm_rate))
     }
 
     /// An option that the method would ignore is a mistake.
@@ -62,7 +68,9 @@ impl MethodOptions {
         let sliding = self.method == Name::Dwls;
         let regressing = sliding || self.method == Name::L2ls;
         let (both, dwls) = ((regressing, "l2ls or dwls"), (sliding, "dwls"));
+        let auto = (!regressing, "auto");
         let options = [
+            ("false-alarm-rate", self.false_alarm_rate.is_some(), auto),
             ("lambda", self.lambda.is_some(), both),
             ("alpha", self.alpha.is_some(), both),
             ("tau", self.tau.is_some(), both),

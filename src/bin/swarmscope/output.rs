@@ -3,8 +3,9 @@
 use std::fmt::Display;
 use std::fs;
 use std::io::{self, BufWriter, ErrorKind, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
+use same_file::Handle;
 use serde::Serialize;
 
 use crate::failure::Failure;
@@ -38,19 +39,53 @@ pub fn save(
     inputs: &[&Path],
     write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
 ) -> Result<(), Failure> {
+    check_target(path, inputs)?;
     // Resolved, so that a link is written through and not replaced.
-    let target = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
-    if inputs
-        .iter()
-        .any(|input| fs::canonicalize(input).is_ok_and(|input| input == target))
-    {
+    replace(&resolved(path), write).map_err(|error| unwritable(path, error))
+}
+
+/// Refuses an output that is one of the `inputs`, where `-` is standard input, or has no place.
+pub fn check_target(path: &Path, inputs: &[&Path]) -> Result<(), Failure> {
+    // Only plain files are opened, since a named pipe would wait for its other end.
+    let handle = |path: &Path| path.is_file().then(|| Handle::from_path(path).ok())?;
+    let is_target = |target: &Handle, input: &Path| match input.to_str() {
+        Some("-") => Handle::stdin().is_ok_and(|input| input == *target),
+        _ => handle(input).is_some_and(|input| input == *target),
+    };
+    if handle(path).is_some_and(|target| inputs.iter().any(|input| is_target(&target, input))) {
         return Err(Failure::usage(format_args!(
             "{} is an input: choose another name for the output",
             path.display()
         )));
     }
-    replace(&target, write)
-        .map_err(|error| Failure::in_file(path, format_args!("cannot be written: {error}")))
+    if path.is_dir() {
+        return Err(unwritable(path, "it is a folder"));
+    }
+    match folder_of(path).is_dir() {
+        true => Ok(()),
+        false => Err(unwritable(path, "its folder does not exist")),
+    }
+}
+
+/// The one name of a file, which need not exist yet.
+pub fn resolved(path: &Path) -> PathBuf {
+    let in_folder = || {
+        Some(
+            fs::canonicalize(folder_of(path))
+                .ok()?
+                .join(path.file_name()?),
+        )
+    };
+    (fs::canonicalize(path).ok().or_else(in_folder)).unwrap_or_else(|| path.to_owned())
+}
+
+fn folder_of(path: &Path) -> &Path {
+    let named = path.parent().filter(|it| !it.as_os_str().is_empty());
+    named.unwrap_or(Path::new("."))
+}
+
+fn unwritable(path: &Path, cause: impl Display) -> Failure {
+    Failure::in_file(path, format_args!("cannot be written: {cause}"))
 }
 
 fn replace(target: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
@@ -63,13 +98,15 @@ fn replace(target: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) 
         // A pipe or a device must not be renamed over.
         return fill(&fs::File::create(target)?);
     }
-    let folder = target.parent().unwrap_or(Path::new("."));
+    let folder = folder_of(target);
     // `create_new` gives the permissions of any new file, where tempfile's own would be private.
     let draft = tempfile::Builder::new().make_in(folder, |path| fs::File::create_new(path))?;
     if let Some(existing) = existing {
         draft.as_file().set_permissions(existing.permissions())?;
     }
     fill(draft.as_file())?;
+    // Without this, a power cut could leave the new name on an empty file.
+    draft.as_file().sync_data()?;
     draft.persist(target)?;
     Ok(())
 }

@@ -6,8 +6,10 @@ use std::process::ExitCode;
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use swarmscope::{Scenario, write_table};
 
+use crate::effects::Effects;
 use crate::failure::{Failure, Outcome};
 use crate::output::{json, print, save, tell};
+use crate::progress;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -30,6 +32,14 @@ pub struct Arguments {
     /// The deviation of the sensor noise, in metres [default: 0.05]
     #[arg(long, value_name = "MU", allow_negative_numbers = true)]
     noise: Option<f64>,
+    /// The strength of an attack: its speed, acceleration, deviation or loss of gain
+    #[arg(long, allow_negative_numbers = true)]
+    strength: Option<f64>,
+    /// The step at which an attack begins [default: half-way]
+    #[arg(long, value_name = "STEP")]
+    onset: Option<usize>,
+    #[command(flatten)]
+    effects: Effects,
 }
 
 fn scenarios() -> impl TypedValueParser<Value = Scenario> {
@@ -45,7 +55,12 @@ impl Arguments {
         let scenario = self.agents.into_iter().fold(scenario, Scenario::agents);
         let scenario = self.steps.into_iter().fold(scenario, Scenario::steps);
         let scenario = self.noise.into_iter().fold(scenario, Scenario::noise);
-        let run = scenario.simulate(self.seed).map_err(Failure::usage)?;
+        let scenario = self.strength.into_iter().fold(scenario, Scenario::strength);
+        let scenario = self.onset.into_iter().fold(scenario, Scenario::onset);
+        let working = progress::working("Simulating");
+        let run = scenario.simulate_with(self.seed, |team| self.effects.apply(team));
+        let run = run.map_err(Failure::usage)?;
+        drop(working);
 
         let recording = self
             .out

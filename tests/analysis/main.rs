@@ -1,14 +1,25 @@
 //! The JSON contract, the analyzer's refusals, and the scenarios.
 
+mod expect;
+mod findings;
+mod report;
+
 use swarmscope::{Analysis, AnalysisError, Analyzer, Role, Scenario, Simulation};
 
 fn simulated(name: &str) -> Simulation {
     Scenario::named(name).unwrap().simulate(1).unwrap()
 }
 
+/// A simulation's truth with some fields of its JSON replaced, to stand in for an answer.
+fn edited(truth: &Analysis, edit: impl FnOnce(&mut serde_json::Value)) -> Analysis {
+    let mut json = serde_json::to_value(truth).unwrap();
+    edit(&mut json);
+    serde_json::from_value(json).unwrap()
+}
+
 #[test]
 fn the_documented_answer_reads_back() {
-    let page = include_str!("../docs/command-line.md");
+    let page = include_str!("../../docs/command-line.md");
     let example = page
         .split("```json")
         .nth(1)
@@ -37,7 +48,7 @@ fn an_unknown_leader_and_a_single_agent_are_typed_errors() {
 fn every_scenario_runs_at_its_own_size_and_the_least() {
     for scenario in Scenario::all() {
         assert!(
-            include_str!("../docs/command-line.md").contains(&format!("`{}`", scenario.name()))
+            include_str!("../../docs/command-line.md").contains(&format!("`{}`", scenario.name()))
         );
         for sized in [*scenario, scenario.agents(4).steps(40)] {
             let Simulation { trajectory, truth } = sized.simulate(3).unwrap();
