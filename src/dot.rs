@@ -16,10 +16,11 @@ impl Analysis {
     /// An edge that does not last throughout says when it holds, and one below a probability of 0.95
     /// is dashed. Suspects are octagons, and agents that follow nobody are boxes.
     pub fn dot(&self) -> String {
+        let note = self.clock().note().unwrap_or_default();
+        let caption = quoted(format!("A → B: A follows B. {note}").trim_end());
         let mut lines = vec![
             "digraph swarmscope {".to_owned(),
-            r#"  graph [rankdir=BT, fontname=Helvetica, fontsize=10, label="A → B: A follows B"];"#
-                .to_owned(),
+            format!("  graph [rankdir=BT, fontname=Helvetica, fontsize=10, label={caption}];"),
             "  node [fontname=Helvetica];".to_owned(),
             "  edge [fontname=Helvetica, fontsize=10];".to_owned(),
         ];

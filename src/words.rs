@@ -2,6 +2,8 @@
 
 use std::fmt::Display;
 
+use serde::Serialize;
+
 /// The most names in a list before the rest are only counted.
 const LISTED: usize = 8;
 
@@ -50,30 +52,45 @@ pub(crate) fn brief(value: f64) -> String {
     }
 }
 
+/// A clock that starts later than this, as Unix time does, is too long to read in a sentence.
+const LONG_CLOCK: f64 = 1e6;
+
 /// Writes times as finely as a recording resolves them.
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, Serialize)]
 pub(crate) struct Clock {
-    pub decimals: usize,
+    decimals: usize,
+    /// The start of a long clock, from which times are counted and marked with a plus.
+    pub origin: Option<f64>,
 }
 
 impl Clock {
-    pub fn new(period: f64) -> Self {
+    pub fn new(start: f64, period: f64) -> Self {
         // The allowance keeps a period of 0.0999… at one decimal.
         let decimals = (-period.log10() - 0.01).ceil().clamp(0.0, 9.0);
         Self {
             decimals: decimals as usize,
+            origin: (start.abs() >= LONG_CLOCK).then_some(start),
         }
     }
 
     /// "41.2 s"
     pub fn at(self, time: f64) -> String {
-        format!("{time:.*} s", self.decimals)
+        self.about(time, None)
     }
 
     /// "41.2 ± 0.3 s"
     pub fn about(self, time: f64, error: Option<f64>) -> String {
-        let error = error.map(|error| format!(" ± {}", brief(error)));
-        format!("{time:.*}{} s", self.decimals, error.unwrap_or_default())
+        let error = error.map_or(String::new(), |error| format!(" ± {}", brief(error)));
+        match self.origin {
+            Some(origin) => format!("{:+.*}{error} s", self.decimals, time - origin),
+            None => format!("{time:.*}{error} s", self.decimals),
+        }
+    }
+
+    /// The sentence that explains a plus, if there is one.
+    pub fn note(self) -> Option<String> {
+        let origin = self.origin?;
+        Some(format!("Times with a plus count from {origin} s."))
     }
 
     /// "41.2 s to 80.0 s"
@@ -101,7 +118,9 @@ mod tests {
             [0.04987, 1234.0, 3e-9].map(brief),
             ["0.05", "1200", "3.0e-9"]
         );
-        let times = [5.0, 0.099_999, 0.04].map(|period| Clock::new(period).at(41.234));
+        let times = [5.0, 0.099_999, 0.04].map(|period| Clock::new(0.0, period).at(41.234));
+        let unix = Clock::new(1.7e9, 0.2).about(1.7e9 + 41.2, Some(0.3));
+        assert_eq!(unix, "+41.2 ± 0.3 s");
         assert_eq!(times, ["41 s", "41.2 s", "41.23 s"]);
     }
 }

@@ -17,7 +17,9 @@ function seek(sample) {
     state.segment = segment;
     showLinks();
   }
-  const time = `${(data.start + whole * data.period).toFixed(data.decimals)} s`;
+  const { origin, decimals } = data.clock;
+  const seconds = (origin === null ? data.start : 0) + whole * data.period;
+  const time = `${origin === null ? "" : "+"}${seconds.toFixed(decimals)} s`;
   slider.value = whole;
   slider.setAttribute("aria-valuetext", time);
   byId("time").textContent = time;
@@ -30,15 +32,18 @@ function seek(sample) {
 /** Shows the current segment's links everywhere, and picks out those of the chosen agent. */
 function showLinks() {
   const near = new Set([state.chosen]);
+  const changed = new Set();
   for (const link of links) {
     const current = holds(link, state.segment);
     const own = current && [link.follower, link.follows].includes(state.chosen);
     link.element.classList.toggle("off", !current);
     link.element.classList.toggle("near", own);
     if (own && link.element.parentNode.id === "arrows") near.add(link.follower).add(link.follows);
+    if (current && link.element.matches(".new, .lost")) changed.add(link.follower).add(link.follows);
   }
   agents.forEach(({ element, trail }, agent) => {
     element.classList.toggle("near", near.has(agent));
+    element.classList.toggle("changed", changed.has(agent));
     trail.classList.toggle("near", agent === state.chosen);
   });
   for (const element of document.querySelectorAll("[data-agent]")) {

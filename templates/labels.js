@@ -3,17 +3,22 @@
 /** Where a label may stand: right or left of its agent, and above or below. */
 const CORNERS = [[1, -1], [1, 1], [-1, -1], [-1, 1]];
 
+/** In a team of up to this many, no name is hidden. */
+const FEW = 6;
+
 const overlap = (a, b) => a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
 
 function placeLabels(agents, pixels, size) {
   const isMany = document.body.classList.contains("many");
-  const [gap, height] = isMany ? [5, 11] : [9, 13];
+  const [nearest, height] = isMany ? [5, 11] : [9, 13];
+  const isCrowd = document.querySelector(".crowd #picture:not(.close)");
   const dots = pixels.filter(Boolean).map(([x, y]) => ({ left: x - 3, right: x + 3, top: y - 3, bottom: y + 3 }));
   const taken = [];
-  const matters = ({ element }) => Number(element.matches(".suspect, .head, .near"));
+  const matters = ({ element }) => Number(element.matches(".suspect, .head, .near, .changed"));
   for (const agent of [...agents].sort((a, b) => matters(b) - matters(a))) {
-    if (!pixels[agent.place]) continue;
+    if (!pixels[agent.place] || (isCrowd && !matters(agent))) continue;
     const [x, y] = pixels[agent.place];
+    const gap = agent.element.matches(".head, .suspect") ? 10 : nearest;
     const width = 0.6 * height * agent.name.length;
     const boxAt = ([across, down]) => {
       const left = across > 0 ? x + gap : x - gap - width;
@@ -27,7 +32,7 @@ function placeLabels(agents, pixels, size) {
     };
     // The last corner is tried first, so that labels do not jump about during play.
     const last = agent.corner ?? CORNERS[0];
-    agent.corner = [last, ...CORNERS].find(isFree) ?? (matters(agent) ? last : null);
+    agent.corner = [last, ...CORNERS].find(isFree) ?? (matters(agent) || agents.length <= FEW ? last : null);
     agent.label.classList.toggle("covered", !agent.corner);
     if (!agent.corner) continue;
     const box = boxAt(agent.corner);

@@ -154,7 +154,7 @@ impl Analysis {
     }
 
     pub(crate) fn clock(&self) -> Clock {
-        Clock::new(self.input.period)
+        Clock::new(self.span().start, self.input.period)
     }
 }
 

@@ -10,6 +10,8 @@ use crate::words::{listed, percent};
 
 /// More accounts than this do not fit in a sentence.
 const MOST_CANDIDATES: usize = 3;
+/// Where the accounts listed cover less than this, too many others fit for them to tell the story.
+const COVERED: f64 = 0.8;
 
 /// The accounts of whom one agent follows, where none of them reaches a probability of 0.95.
 ///
@@ -36,6 +38,11 @@ pub struct Candidate {
 }
 
 impl Rivals {
+    /// Whether many accounts fit besides those listed.
+    pub(crate) fn is_diffuse(&self) -> bool {
+        are_few_of_many(&self.candidates)
+    }
+
     /// The rivals in the `spell` of `follower`, unless one account is sure.
     pub(super) fn of(follower: usize, spell: &Spell, names: &[String]) -> Option<Self> {
         let (mut candidates, mut covered) = (Vec::new(), 0.0);
@@ -57,8 +64,15 @@ impl Rivals {
     }
 }
 
-/// The agents that are followed on every account.
+fn are_few_of_many(candidates: &[Candidate]) -> bool {
+    candidates.iter().map(|it| it.probability).sum::<f64>() < COVERED
+}
+
+/// The agents that are followed on every account, as far as is known.
 fn undisputed(candidates: &[Candidate]) -> Vec<&String> {
+    if are_few_of_many(candidates) {
+        return Vec::new();
+    }
     let first = candidates.iter().take(1).flat_map(|first| &first.follows);
     first
         .filter(|name| candidates.iter().all(|other| other.follows.contains(name)))
@@ -67,6 +81,10 @@ fn undisputed(candidates: &[Candidate]) -> Vec<&String> {
 
 /// A link shows only where the agent followed does something that the other candidates do not.
 fn remedy(candidates: &[Candidate]) -> String {
+    if are_few_of_many(candidates) {
+        return "a longer recording, or one in which the team is shaken out of formation"
+            .to_owned();
+    }
     let shared = undisputed(candidates);
     let mut disputed = Vec::new();
     for name in candidates.iter().flat_map(|candidate| &candidate.follows) {
@@ -101,7 +119,8 @@ impl fmt::Display for Rivals {
             format!("{whom} ({})", percent(candidate.probability))
         };
         let accounts: Vec<_> = self.candidates.iter().map(account).collect();
-        f.write_str(&accounts.join(" or "))
+        let others = if self.is_diffuse() { " or others" } else { "" };
+        write!(f, "{}{others}", accounts.join(" or "))
     }
 }
 

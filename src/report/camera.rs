@@ -28,17 +28,7 @@ impl View {
 pub(super) fn follow(frames: &[Vec<Option<Point>>]) -> Vec<View> {
     let gentle = ((GENTLE * frames.len() as f64) as usize).max(1);
     let [x, y] = [0, 1].map(|axis| {
-        let bound = |pick: fn(f64, f64) -> f64| {
-            let of = |frame: &Vec<Option<Point>>| {
-                let seen = frame.iter().flatten().map(|point| point[axis]);
-                seen.fold(f64::NAN, pick)
-            };
-            let bounds: Vec<_> = frames.iter().map(of).collect();
-            running(&held(bounds), STEADY, |near| {
-                median(near.iter().copied()).unwrap_or(0.0)
-            })
-        };
-        let (lows, highs) = (bound(f64::min), bound(f64::max));
+        let (lows, highs) = bounds(frames, axis);
         let bounds = || lows.iter().zip(&highs);
         let centres: Vec<_> = bounds().map(|(low, high)| low.midpoint(*high)).collect();
         let centres = running(&centres, STEADY, mean);
@@ -62,6 +52,24 @@ pub(super) fn follow(frames: &[Vec<Option<Point>>]) -> Vec<View> {
     (0..frames.len()).map(view).collect()
 }
 
+/// The least and the greatest coordinate in each frame, after a running median of each agent's.
+fn bounds(frames: &[Vec<Option<Point>>], axis: usize) -> (Vec<f64>, Vec<f64>) {
+    let extent = |at: usize| {
+        let reach = STEADY.min(at).min(frames.len() - 1 - at).max(1);
+        let first = at
+            .saturating_sub(reach)
+            .min(frames.len().saturating_sub(2 * reach + 1));
+        let near = || frames[first..].iter().take(2 * reach + 1);
+        let seen = (0..frames[at].len()).filter(|&agent| frames[at][agent].is_some());
+        seen.filter_map(|agent| median(near().filter_map(|frame| Some(frame[agent]?[axis]))))
+            .fold((f64::NAN, f64::NAN), |(low, high), it| {
+                (low.min(it), high.max(it))
+            })
+    };
+    let (lows, highs) = (0..frames.len()).map(extent).unzip();
+    (held(lows), held(highs))
+}
+
 /// Fills each NaN with the value before it, or at the start with the first.
 fn held(mut values: Vec<f64>) -> Vec<f64> {
     let mut last = values.iter().copied().find(|it| !it.is_nan());
@@ -83,4 +91,31 @@ fn running(values: &[f64], reach: usize, pool: impl Fn(&[f64]) -> f64) -> Vec<f6
 
 fn mean(values: &[f64]) -> f64 {
     values.iter().sum::<f64>() / values.len() as f64
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn wild_readings_in_every_frame_do_not_throw_the_view() {
+        let frame = |at: usize| {
+            let x = |agent| {
+                if agent == at % 20 {
+                    1e12
+                } else {
+                    (at + agent) as f64
+                }
+            };
+            (0..20).map(|agent| Some([x(agent), 0.0])).collect()
+        };
+        let views = follow(&Vec::from_iter((0..100).map(frame)));
+        for (view, at) in views.iter().zip(0..) {
+            assert!(
+                (view.centre[0] - f64::from(at) - 9.5).abs() < 2.5,
+                "{view:?}"
+            );
+            assert!((8.0..13.0).contains(&view.size()), "{view:?}");
+        }
+    }
 }

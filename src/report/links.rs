@@ -129,16 +129,18 @@ impl Link {
     }
 
     /// Its arrow in the picture without scripts. It bends, so that links along one line show.
-    pub fn path(&self, pixels: &[Option<Point>]) -> String {
+    pub fn path(&self, pixels: &[Option<Point>], bend: &f64) -> String {
         let (Some([x, y]), Some([to_x, to_y])) = (pixels[self.follower], pixels[self.follows])
         else {
             return String::new();
         };
         let (dx, dy) = (to_x - x, to_y - y);
-        let (via_x, via_y) = (dx / 2.0 + BEND * dy, dy / 2.0 - BEND * dx);
+        let (via_x, via_y) = (dx / 2.0 + bend * dy, dy / 2.0 - bend * dx);
         format!("M{x} {y}q{via_x:.0} {via_y:.0} {dx} {dy}")
     }
 }
 
 /// How far an arrow's control point lies to its side, as a share of its length.
-pub(super) const BEND: f64 = 0.1;
+pub(super) fn bend(axes: usize) -> f64 {
+    if axes == 1 { 0.4 } else { 0.1 }
+}

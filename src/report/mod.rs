@@ -2,8 +2,10 @@
 
 mod camera;
 mod film;
+mod findings;
 mod links;
 mod page;
+mod replay;
 mod roster;
 mod timeline;
 mod verdicts;

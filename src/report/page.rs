@@ -3,16 +3,16 @@
 use std::collections::HashMap;
 
 use askama::Template;
-use serde::Serialize;
 
-use super::camera::Point;
-use super::film::{Film, PICTURE};
-use super::links::{self, BEND, Kind, Link};
+use super::film::PICTURE;
+use super::findings::{self, Doubt, folded};
+use super::links::{self, Kind, Link};
+use super::replay::{Poster, Replay};
 use super::roster::{self, Member};
-use super::timeline::{Timeline, share};
+use super::timeline::Timeline;
 use super::{Detail, NAME, Report, SENTENCE, clipped, verdicts};
 use crate::analysis::Analysis;
-use crate::summary::{self, Line, Section, Topic};
+use crate::summary::{Section, Topic};
 
 /// The most labels along a side of the matrix.
 const MATRIX_LABELS: usize = 25;
@@ -37,33 +37,6 @@ pub(super) struct Page<'a> {
     replay: Replay,
 }
 
-/// The moment that the page opens on, and the one that it shows without scripts.
-struct Poster {
-    sample: usize,
-    segment: usize,
-    time: String,
-    share: f64,
-    pixels: Vec<Option<Point>>,
-}
-
-/// Rival accounts of one follower, beside the matrix of their segment.
-struct Doubt {
-    segment: usize,
-    line: Line,
-}
-
-/// The script's data.
-#[derive(Serialize)]
-struct Replay {
-    film: Film,
-    start: f64,
-    period: f64,
-    decimals: usize,
-    /// The first sample of each segment.
-    segments: Vec<usize>,
-    bend: f64,
-}
-
 impl<'a> Page<'a> {
     pub fn new(report: &Report<'a>, detail: Detail) -> Self {
         let (analysis, trajectory) = (report.analysis, report.trajectory);
@@ -74,25 +47,14 @@ impl<'a> Page<'a> {
         let mut links = links::all(analysis, &places, detail.segments);
         let mut omissions = omissions(analysis, detail);
         omissions.extend(links::thin(&mut links, detail.links, analysis));
-        // The first segment left out is still marked, so that the one before it ends.
-        let segments = analysis.segments.iter().take(detail.segments + 1);
-        let replay = Replay {
-            film: Film::new(trajectory, &agents, detail.positions),
-            start: trajectory.start(),
-            period: trajectory.period(),
-            decimals: analysis.clock().decimals,
-            segments: segments.map(|it| analysis.sample_at(it.start)).collect(),
-            bend: BEND,
-        };
-        let mut summary = analysis.summary();
-        let lines = summary.sections.iter_mut().flat_map(|it| &mut it.lines);
-        lines.for_each(clip);
+        let replay = Replay::new(analysis, trajectory, &agents, detail);
+        let summary = analysis.summary();
         Self {
             analysis,
             title: clipped(&report.title, SENTENCE),
             input: clipped(&summary.input, SENTENCE),
-            findings: summary.sections,
-            doubts: doubts(analysis, detail.segments),
+            findings: findings::cards(summary.sections),
+            doubts: findings::doubts(analysis, detail.segments),
             timeline: Timeline::new(analysis, detail.segments, &agents),
             verdicts: verdicts::rows(analysis, detail.verdicts),
             poster: Poster::new(analysis, &replay, &members, &links),
@@ -151,44 +113,6 @@ impl<'a> Page<'a> {
     fn version(&self) -> String {
         clipped(self.analysis.version.as_deref().unwrap_or_default(), NAME)
     }
-}
-
-impl Poster {
-    /// Midway between the last event on the page and the end, when all that changed can be seen.
-    fn new(analysis: &Analysis, replay: &Replay, members: &[Member], links: &[Link]) -> Self {
-        let switches = links.iter().map(|link| replay.segments[link.first]);
-        let onsets = members.iter().map(|member| member.onset);
-        let last_event = switches.chain(onsets).max().unwrap_or(0);
-        let mut later = replay.segments.iter().filter(|&&it| it > last_event);
-        let end = later.next().map_or(analysis.input.samples, |&it| it);
-        let frame = replay.film.fullest(last_event.midpoint(end), last_event);
-        let time = replay.start + frame.sample as f64 * replay.period;
-        let begun = replay.segments.partition_point(|&it| it <= frame.sample);
-        Self {
-            sample: frame.sample,
-            segment: begun.saturating_sub(1),
-            time: analysis.clock().at(time),
-            share: share(analysis, time),
-            pixels: frame.pixels(),
-        }
-    }
-}
-
-fn clip(line: &mut Line) {
-    for text in [&mut line.text, &mut line.advice] {
-        *text = clipped(text, SENTENCE);
-    }
-}
-
-fn doubts(analysis: &Analysis, segments: usize) -> Vec<Doubt> {
-    let mut doubts = Vec::new();
-    for (segment, found) in analysis.segments.iter().enumerate().take(segments) {
-        for mut line in summary::doubts(found) {
-            clip(&mut line);
-            doubts.push(Doubt { segment, line });
-        }
-    }
-    doubts
 }
 
 fn omissions(analysis: &Analysis, detail: Detail) -> Vec<String> {

@@ -8,8 +8,6 @@ use crate::words::{Clock, counted};
 const LANES: usize = 6;
 /// The most labels on the axis, so that they fit a narrow window.
 const TICKS: f64 = 6.0;
-/// A clock that starts later than this is labelled from its start.
-const LONG_CLOCK: f64 = 1e5;
 
 /// Places are in percent of the recording.
 pub(super) struct Timeline {
@@ -90,16 +88,12 @@ impl Timeline {
 fn ticks(analysis: &Analysis) -> Vec<(f64, String)> {
     let span = analysis.span();
     let step = round_step((span.end - span.start) / TICKS);
-    let (origin, sign) = match span.start.abs() < LONG_CLOCK {
-        true => (0.0, ""),
-        false => (span.start, "+"),
-    };
+    let clock = Clock::new(span.start, step);
+    let origin = clock.origin.unwrap_or(0.0);
     let first = ((span.start - origin) / step).ceil();
-    let offsets = (0..=TICKS as u8).map(|tick| (first + f64::from(tick)) * step);
-    let tick = |offset: f64| {
-        let label = format!("{sign}{}", Clock::new(step).at(offset));
-        (share(analysis, origin + offset), label)
-    };
-    let within = offsets.filter(|offset| origin + offset <= span.end);
-    within.map(tick).collect()
+    (0..=TICKS as u8)
+        .map(|tick| origin + (first + f64::from(tick)) * step)
+        .filter(|&time| time <= span.end)
+        .map(|time| (share(analysis, time), clock.at(time)))
+        .collect()
 }

@@ -48,6 +48,11 @@ pub(super) fn section(analysis: &Analysis) -> Section {
     lines.extend(independent);
 
     lines.extend(undetermined(unsuspected(Role::Undetermined)));
+    if analysis.law.is_none() && analysis.method.is_some() {
+        lines.push(Line::plain(
+            "This method does not test whether an agent obeys its links.",
+        ));
+    }
     lines.extend(by_the_model(analysis));
     let (headline, tone) = headline(analysis);
     Section {

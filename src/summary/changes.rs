@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use super::links::followed;
+use super::links::{followed, in_doubt};
 use super::{Line, Section, Tone, Topic, at_most};
 use crate::analysis::{Analysis, Edge, Segment, Switch};
 use crate::words::{counted, listed};
@@ -39,15 +39,16 @@ pub(super) fn section(analysis: &Analysis) -> Section {
     if details > DETAILED {
         lines = at_most(SWITCHES, "changes", lines);
     }
-    // l2-LS assumes a fixed graph, so it cannot say that nothing changed.
-    let looked = analysis.method.as_deref() != Some("l2ls");
-    let linked = analysis.segments.iter().any(|it| !it.edges.is_empty());
-    if lines.is_empty() && looked && linked {
+    let is_blind = analysis.method.as_deref() == Some("l2ls");
+    if is_blind {
+        lines.push(Line::plain("This method assumes one graph throughout."));
+    } else if lines.is_empty() {
         lines.push(Line::plain("No change of links was found."));
     }
     Section {
         topic: Topic::Changes,
         headline: match analysis.switches.len() {
+            0 if is_blind => "Not tested".to_owned(),
             0 => "No switch".to_owned(),
             1 => "1 switch".to_owned(),
             count => format!("{count} switches"),
@@ -84,10 +85,11 @@ fn by_follower(switch: &Switch, after: &Segment, indices: &HashMap<&str, usize>)
             _ => format!("{name} follows {gained} instead of {lost}"),
         };
         match after.rivals.iter().find(|rivals| rivals.follower == name) {
-            Some(rivals) => Line::new(Tone::Doubt, text).advice(format!(
-                "From then on {rivals}. To settle it: {}.",
-                rivals.settled_by
-            )),
+            Some(rivals) => {
+                let doubt = in_doubt(rivals, after);
+                let advice = format!("From then on {}. {}", doubt.text, doubt.advice);
+                Line::new(Tone::Doubt, text).advice(advice)
+            }
             None => Line::plain(text),
         }
     };

@@ -5,8 +5,10 @@ use crate::analysis::Analysis;
 use crate::expect::{ComparedLink, Comparison, Verdict};
 use crate::words::{brief, counted, listed};
 
-/// The most links that get a line. Confirmed ones do only if all fit.
+/// The most links that get a line. Those that are just as configured do only if all fit.
 const LINKS: usize = 16;
+/// A gain that is further than this factor from the configured one is pointed out.
+const OTHER_GAIN: f64 = 1.25;
 
 pub(super) fn section(analysis: &Analysis, comparison: &Comparison) -> Section {
     let mut lines = Vec::new();
@@ -17,9 +19,15 @@ pub(super) fn section(analysis: &Analysis, comparison: &Comparison) -> Section {
     let all_fit = comparison.links().count() <= LINKS;
     let mut links: Vec<_> = (comparison.segments.iter())
         .flat_map(|segment| segment.links.iter().map(move |link| (segment, link)))
-        .filter(|(_, link)| all_fit || link.verdict != Verdict::Confirmed)
+        .filter(|(_, link)| all_fit || link.verdict != Verdict::Confirmed || has_other_gain(link))
         .collect();
-    links.sort_by_key(|(_, link)| (!link.verdict.contradicts(), link.doubt.is_none()));
+    links.sort_by_key(|(_, link)| {
+        (
+            !link.verdict.contradicts(),
+            !has_other_gain(link),
+            link.doubt.is_none(),
+        )
+    });
     let links = links.into_iter().map(|(segment, link)| {
         let span = analysis.clock().span(segment.start, segment.end);
         let when = (comparison.segments.len() > 1).then(|| format!(", from {span}"));
@@ -46,6 +54,12 @@ pub(super) fn section(analysis: &Analysis, comparison: &Comparison) -> Section {
         title: "Against the configured links".to_owned(),
         lines,
     }
+}
+
+fn has_other_gain(link: &ComparedLink) -> bool {
+    let gains = link.weight.zip(link.configured_weight);
+    link.verdict == Verdict::Confirmed
+        && gains.is_some_and(|(a, b)| a.max(b) > OTHER_GAIN * a.min(b))
 }
 
 fn when_apart(comparison: &Comparison, start: f64) -> Option<f64> {
@@ -82,6 +96,10 @@ fn line(link: &ComparedLink, when: &str) -> Line {
         Verdict::Undecidable => (
             Tone::Doubt,
             format!("Undecidable: whether {follower} follows {follows}"),
+        ),
+        Verdict::Confirmed if has_other_gain(link) => (
+            Tone::Doubt,
+            format!("Confirmed, with another gain: {follower} follows {follows}"),
         ),
         Verdict::Confirmed => (
             Tone::Plain,

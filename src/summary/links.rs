@@ -40,7 +40,7 @@ fn lines(analysis: &Analysis, segment: &Segment) -> Vec<Line> {
         .map(|edges| (&edges[0].follower, edges))
         .collect();
     let line = |name: &String| match rivals.get(name) {
-        Some(rivals) => Some(in_doubt(rivals)),
+        Some(rivals) => Some(in_doubt(rivals, segment)),
         None => edges.get(name).map(|edges| follower(name, edges)),
     };
     let agents = analysis.agents.iter();
@@ -49,13 +49,14 @@ fn lines(analysis: &Analysis, segment: &Segment) -> Vec<Line> {
         0 => vec![Line::plain("No link was found.")],
         1..=EVERY_FOLLOWER => lines,
         _ => {
-            let overview = format!(
-                "{} of the {} agents follow others; {} of their {} are sure.",
-                edges.len(),
-                analysis.agents.len(),
-                segment.edges.iter().filter(|edge| edge.is_sure()).count(),
-                counted(segment.edges.len(), "link"),
-            );
+            let sure = segment.edges.iter().filter(|edge| edge.is_sure()).count();
+            let sure = match segment.edges.len() {
+                _ if analysis.law.is_none() => String::new(),
+                all if all == sure => ", and every link is sure".to_owned(),
+                all => format!(", and {sure} of {all} links are sure"),
+            };
+            let (followers, agents) = (edges.len(), analysis.agents.len());
+            let overview = format!("{followers} of the {agents} agents follow others{sure}.");
             let overview = Line::plain(overview)
                 .advice("The report's table and the JSON answer list them all.");
             let (sure, doubtful): (Vec<_>, Vec<_>) =
@@ -80,12 +81,27 @@ fn follower(name: &str, edges: &[Edge]) -> Line {
 
 /// The first few followers for which several sets of links fit.
 pub(crate) fn doubts(segment: &Segment) -> Vec<Line> {
-    at_most(2, "in doubt", segment.rivals.iter().map(in_doubt))
+    at_most(
+        2,
+        "in doubt",
+        segment.rivals.iter().map(|it| in_doubt(it, segment)),
+    )
 }
 
-fn in_doubt(rivals: &Rivals) -> Line {
-    Line::new(Tone::Doubt, rivals.to_string())
-        .advice(format!("To settle it: {}.", rivals.settled_by))
+pub(super) fn in_doubt(rivals: &Rivals, segment: &Segment) -> Line {
+    let (name, remedy) = (
+        &rivals.follower,
+        format!("To settle it: {}.", rivals.settled_by),
+    );
+    if !rivals.is_diffuse() {
+        return Line::new(Tone::Doubt, rivals.to_string()).advice(remedy);
+    }
+    let edges = segment.edges.iter().filter(|edge| edge.follower == *name);
+    let text = match listed(edges.map(followed)) {
+        likely if likely.is_empty() => format!("{name} may follow any of several, or nobody"),
+        likely => format!("{name} follows {likely}, and perhaps others"),
+    };
+    Line::new(Tone::Doubt, text).advice(remedy)
 }
 
 /// The agent followed, with the probability unless it is sure.

@@ -13,7 +13,7 @@ use anstyle::{AnsiColor, Style};
 pub(crate) use links::doubts;
 
 use crate::analysis::Analysis;
-use crate::words::counted;
+use crate::words::{brief, counted};
 
 /// An [`Analysis`] in plain sentences, as `analyze` prints it. It stays short for any team.
 ///
@@ -74,15 +74,16 @@ pub(crate) enum Tone {
 impl Analysis {
     /// The findings in plain sentences.
     pub fn summary(&self) -> Summary {
-        let input = match &self.input.account {
+        let mut input = match &self.input.account {
             Some(account) => account.to_string(),
             None => format!(
-                "Analysed {} and {}, {} apart.",
+                "Analysed {} and {}, {} s apart.",
                 counted(self.agents.len(), "agent"),
                 counted(self.input.samples, "sample"),
-                self.clock().at(self.input.period),
+                brief(self.input.period),
             ),
         };
+        input.extend(self.clock().note().map(|note| format!("\n{note}")));
         let sections = [
             links::section(self),
             changes::section(self),

@@ -33,6 +33,10 @@ fn each_link_is_judged_in_each_segment_with_both_gains() {
     let comparison = links.compare(&four()).unwrap();
     assert!(comparison.contradicted);
     assert_eq!(verdicts(&comparison), ["missing r3 r1", "unexpected r3 r2"]);
+    let mut answer = four();
+    answer.expect = Some(comparison.clone());
+    let summary = answer.summary().to_string();
+    assert!(summary.contains("with another gain: r1 follows r0") && !summary.contains("gain: r3"));
     let [before, after] = &comparison.segments[..] else {
         panic!("{comparison:?}")
     };

@@ -114,6 +114,17 @@ test("a narrow window needs no sideways scrolling", () =>
     assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 340);
   }));
 
+test("in a crowd, a click picks out one agent's links", () => {
+  swarmscope("simulate swarm --agents 100");
+  const answer = JSON.parse(swarmscope("analyze swarm.csv --json --report swarm.html"));
+  const own = answer.segments.at(-1).edges.filter((it) => [it.follower, it.follows].includes("r7"));
+  return open("swarm.html", {}, async (page) => {
+    await page.getByRole("button", { name: "r7", exact: true }).click();
+    assert.equal(await page.locator("#arrows .near:not(.lost)").count(), own.length);
+    assert.equal(await page.locator(".agent.chosen text:visible").textContent(), "r7");
+  });
+});
+
 for (const name of ['</script><b>"é', "\\N &lt; <!-- \\"]) {
   test(`an agent named ${name} is just that text`, async () => {
     const cell = `"${name.replaceAll('"', '""')}"`;
