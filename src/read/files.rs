@@ -18,12 +18,14 @@ enum Content {
 
 /// The first bytes of an MCAP file.
 const MCAP: &[u8] = b"\x89MCAP0\r\n";
+/// Those of a zstd frame, in which `ros2 bag record` can wrap each file or each message.
+pub(super) const ZSTD: &[u8] = b"\x28\xb5\x2f\xfd";
 
 fn content(input: &mut dyn Read, settings: &Reader, naming: Naming) -> Result<Content, ReadError> {
     let mut start = Vec::new();
     input.take(MCAP.len() as u64).read_to_end(&mut start)?;
     let mut input = start.chain(input);
-    Ok(if start == MCAP {
+    Ok(if start == MCAP || start.starts_with(ZSTD) {
         Content::Bag(Bag::read(&mut input, naming)?)
     } else {
         Content::Table(Box::new(scan::read(&mut input, settings, naming)?))
@@ -90,7 +92,8 @@ fn files_at(path: &Path) -> Result<Vec<PathBuf>, ReadCause> {
     let mut files = Vec::new();
     for entry in fs::read_dir(path).map_err(ReadCause::Io)? {
         let file = entry.map_err(ReadCause::Io)?.path();
-        if file.extension() == Some(OsStr::new("mcap")) {
+        let name = file.to_string_lossy();
+        if name.ends_with(".mcap") || name.ends_with(".mcap.zstd") {
             files.push(file);
         }
     }

@@ -18,6 +18,8 @@ pub struct Bag {
     channels: u16,
     /// Seconds added to the stamps of further streams.
     pub delay: i32,
+    /// Whether each further message is compressed.
+    pub packs_messages: bool,
 }
 
 /// Two robots that drive along x, at y = 1 and y = 2.
@@ -52,9 +54,13 @@ impl Bag {
         } {
             let sample = sample + self.delay;
             let message = cdr(kind, START + sample, frames, pose(sample.into()));
+            let message = if self.packs_messages {
+                zstd(&message)
+            } else {
+                message
+            };
             // The sequence number and the recorder's own times, which must not be used.
-            self.records
-                .extend(record(5, &[id, &[7; 20], &[0, 1, 0, 0], &message]));
+            self.records.extend(record(5, &[id, &[7; 20], &message]));
         }
         self
     }
@@ -63,10 +69,7 @@ impl Bag {
     pub fn chunked(mut self, compression: &str) -> Self {
         let plain = &self.records[..];
         let packed = match compression {
-            "zstd" => ruzstd::encoding::compress_to_vec(
-                plain,
-                ruzstd::encoding::CompressionLevel::Fastest,
-            ),
+            "zstd" => zstd(plain),
             "lz4" => {
                 let mut encoder = lz4_flex::frame::FrameEncoder::new(Vec::new());
                 encoder.write_all(plain).unwrap();
@@ -94,6 +97,10 @@ impl Bag {
         let (data_end, footer) = (record(15, &[&[0; 4]]), record(2, &[&[0; 20]]));
         [MAGIC, &header, &self.records, &data_end, &footer, MAGIC].concat()
     }
+}
+
+pub fn zstd(plain: &[u8]) -> Vec<u8> {
+    ruzstd::encoding::compress_to_vec(plain, ruzstd::encoding::CompressionLevel::Fastest)
 }
 
 fn length(bytes: &[u8]) -> [u8; 8] {
@@ -133,5 +140,6 @@ fn cdr(kind: &str, stamp: i32, frames: &str, [x, y, yaw]: [f64; 3]) -> Vec<u8> {
         _ => 0,
     };
     put(8, &vec![0; 8 * further_values]);
-    body
+    // Little-endian CDR.
+    [&[0, 1, 0, 0], &body[..]].concat()
 }

@@ -6,7 +6,9 @@ use approx::assert_abs_diff_eq;
 use ndarray::Array3;
 use swarmscope::{ReadError, Reader, Recording};
 
-use crate::bag::{Bag, COVARIANCE, ODOMETRY, POSE, SAMPLES, START, TRANSFORM, TREE, two_robots};
+use crate::bag::{
+    Bag, COVARIANCE, ODOMETRY, POSE, SAMPLES, START, TRANSFORM, TREE, two_robots, zstd,
+};
 use crate::files::read_all;
 use crate::{assert_refused, read};
 
@@ -41,6 +43,17 @@ fn every_type_is_read_under_every_compression() {
     ] {
         assert_lanes(read(bag.bytes()), &["r1", "r2", "r3", "r4", "r5"]);
     }
+}
+
+#[test]
+fn the_recorder_may_compress_each_file_or_each_message() {
+    assert_lanes(read(zstd(&two_robots().bytes())), &["r1", "r2"]);
+    let mut bag = Bag::default();
+    bag.packs_messages = true;
+    assert_lanes(
+        read(bag.stream(POSE, "/r1/pose", "map", lane(1.0)).bytes()),
+        &["r1"],
+    );
 }
 
 #[test]

@@ -54,12 +54,13 @@ impl Bag {
                 }
                 Record::Channel(channel) if channel.message_encoding == "cdr" => {
                     if let Some(&Some(kind)) = schemas.get(&channel.schema_id) {
+                        at_most("bytes in a name", channel.topic.len(), MAX_NAME)?;
                         channels.insert(channel.id, (kind, channel.topic));
                     }
                 }
                 Record::Message { header, data } => {
                     if let Some((kind, topic)) = channels.get(&header.channel_id) {
-                        bag.add(*kind, topic, &data)?;
+                        bag.add(*kind, topic, &container::unpacked_message(&data)?)?;
                     }
                 }
                 _ => {}
@@ -75,7 +76,7 @@ impl Bag {
     /// Adds the poses of one message.
     fn add(&mut self, kind: Kind, topic: &str, message: &[u8]) -> Result<(), ReadCause> {
         kind.decode(message)?.try_for_each(|placed| {
-            let longest = topic.len().max(placed.parent.len()).max(placed.child.len());
+            let longest = placed.parent.len().max(placed.child.len());
             at_most("bytes in a name", longest, MAX_NAME)?;
             let key = Key {
                 topic: topic.to_owned(),

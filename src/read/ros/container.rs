@@ -2,6 +2,7 @@
 //!
 //! Chunks are unpacked here, since the mcap crate's own decompressors need a C compiler.
 
+use std::borrow::Cow;
 use std::fmt::Display;
 use std::io::{self, BufRead, BufReader, Read};
 
@@ -11,6 +12,7 @@ use mcap::{McapError, parse_record};
 use ruzstd::decoding::StreamingDecoder;
 
 use crate::read::ReadCause;
+use crate::read::files::ZSTD;
 
 /// The largest record or chunk, in bytes; recorders write chunks of about one MiB.
 const MAX_RECORD: usize = 256 << 20;
@@ -32,21 +34,42 @@ pub(super) fn read(
     input: &mut dyn Read,
     mut visit: impl FnMut(Record) -> Result<(), ReadCause>,
 ) -> Result<bool, ReadCause> {
+    let mut input = BufReader::with_capacity(1 << 18, input);
+    let mut input: Box<dyn BufRead> = if input.fill_buf().map_err(ReadCause::Io)?.starts_with(ZSTD)
+    {
+        Box::new(BufReader::new(
+            StreamingDecoder::new(input).map_err(damaged)?,
+        ))
+    } else {
+        Box::new(input)
+    };
     let mut unpacked = Vec::new();
-    records(
-        &mut BufReader::with_capacity(1 << 18, input),
-        false,
-        |record| {
-            let Record::Chunk { header, data } = record else {
-                return visit(record);
-            };
-            unpack(&header, &data, &mut unpacked)?;
-            let is_whole = records(&mut &unpacked[..], true, &mut visit)?;
-            is_whole
-                .then_some(())
-                .ok_or_else(|| damaged("a chunk ends within a record"))
-        },
-    )
+    records(&mut input, false, |record| {
+        let Record::Chunk { header, data } = record else {
+            return visit(record);
+        };
+        unpack(&header, &data, &mut unpacked)?;
+        let is_whole = records(&mut &unpacked[..], true, &mut visit)?;
+        is_whole
+            .then_some(())
+            .ok_or_else(|| damaged("a chunk ends within a record"))
+    })
+}
+
+/// The bytes of a message, which the recorder may have compressed.
+pub(super) fn unpacked_message(data: &[u8]) -> Result<Cow<'_, [u8]>, ReadCause> {
+    /// Room for the transforms of the most agents allowed, many times over.
+    const MAX_MESSAGE: u64 = 16 << 20;
+    if !data.starts_with(ZSTD) {
+        return Ok(data.into());
+    }
+    let mut message = Vec::new();
+    let frame = StreamingDecoder::new(data).map_err(damaged)?;
+    frame
+        .take(MAX_MESSAGE)
+        .read_to_end(&mut message)
+        .map_err(damaged)?;
+    Ok(message.into())
 }
 
 fn records(
