@@ -1,6 +1,18 @@
 //! The fast path for a number at the start of some text.
 
-const POWERS: [u64; 8] = [1, 10, 100, 1_000, 10_000, 100_000, 1_000_000, 10_000_000];
+const POWERS: [u64; 9] = [
+    1,
+    10,
+    100,
+    1_000,
+    10_000,
+    100_000,
+    1_000_000,
+    10_000_000,
+    100_000_000,
+];
+/// So many digits always make an integer that an `f64` holds exactly.
+const EXACT_DIGITS: usize = 15;
 
 /// The finite number that starts `text`, with this decimal `mark`; its length in bytes; and
 /// whether it may have a mark.
@@ -9,11 +21,11 @@ pub(super) fn leading_number(text: &[u8], mark: u8) -> Option<(f64, usize, bool)
     short_number(text, mark).or_else(|| any_number(text, mark))
 }
 
-/// Up to seven digits on each side of the mark. They and the power of ten are exact in an `f64`,
-/// so one division rounds correctly.
+/// Up to seven digits before the mark, and fifteen in all. They and the power of ten are exact in
+/// an `f64`, so one division rounds correctly.
 #[inline(always)]
 fn short_number(text: &[u8], mark: u8) -> Option<(f64, usize, bool)> {
-    let text: &[u8; 24] = text.first_chunk()?;
+    let text: &[u8; 32] = text.first_chunk()?;
     let sign = usize::from(text[0] == b'-');
     let (mut whole, mut at) = (0, sign);
     while text[at].is_ascii_digit() {
@@ -29,31 +41,37 @@ fn short_number(text: &[u8], mark: u8) -> Option<(f64, usize, bool)> {
     let has_mark = text[at] == mark;
     let mut power = 1;
     if has_mark {
-        let (fraction, count) = leading_digits(u64::from_le_bytes(*text[at + 1..].first_chunk()?))?;
-        power = POWERS[count];
-        whole = whole * power + fraction;
-        at += 1 + count;
+        at += 1;
+        loop {
+            let (digits, count) = leading_digits(u64::from_le_bytes(*text[at..].first_chunk()?));
+            at += count;
+            if at > sign + 1 + EXACT_DIGITS {
+                return None;
+            }
+            whole = whole * POWERS[count] + digits;
+            power *= POWERS[count];
+            if count < 8 {
+                break;
+            }
+        }
     }
     let magnitude = whole as i64 as f64 / power as i64 as f64;
     let value = f64::from_bits(magnitude.to_bits() | (sign as u64) << 63);
     (!text[at].eq_ignore_ascii_case(&b'e')).then_some((value, at, has_mark))
 }
 
-/// The value and the count of the one to seven digits that start `word`.
+/// The value and the count of the digits that start `word`.
 #[inline(always)]
-fn leading_digits(word: u64) -> Option<(u64, usize)> {
+fn leading_digits(word: u64) -> (u64, usize) {
     let each = |byte| u64::from_le_bytes([byte; 8]);
     let digits = word ^ each(b'0');
     let others = (digits.wrapping_add(each(0x80 - 10)) | digits) & each(0x80);
     let count = others.trailing_zeros() as usize / 8;
-    if !(1..8).contains(&count) {
-        return None;
-    }
     // Neighbours are joined into numbers of two digits, then of four, then of eight.
-    let ones = digits << (64 - 8 * count);
+    let ones = digits.unbounded_shl(64 - 8 * count as u32);
     let twos = (ones.wrapping_mul(10 << 8 | 1) >> 8) & 0x00ff_00ff_00ff_00ff;
     let fours = (twos.wrapping_mul(100 << 16 | 1) >> 16) & 0x0000_ffff_0000_ffff;
-    Some((fours.wrapping_mul(10_000 << 32 | 1) >> 32, count))
+    (fours.wrapping_mul(10_000 << 32 | 1) >> 32, count)
 }
 
 #[inline(never)]
@@ -73,7 +91,10 @@ fn any_number(text: &[u8], mark: u8) -> Option<(f64, usize, bool)> {
         &copy
     };
     let (value, length): (f64, _) = fast_float2::parse_partial(text).ok()?;
-    let has_mark = text[..length].contains(&b'.');
+    let has_mark = text[..length]
+        .iter()
+        .find(|byte| !matches!(byte, b'0'..=b'9' | b'-' | b'+'))
+        == Some(&b'.');
     (!value.is_infinite()).then_some((value, length, has_mark))
 }
 
@@ -83,14 +104,14 @@ mod tests {
     use proptest::test_runner::RngSeed;
 
     proptest! {
-        #![proptest_config(ProptestConfig { cases: 5000, rng_seed: RngSeed::Fixed(0), failure_persistence: None, ..ProptestConfig::default() })]
+        #![proptest_config(ProptestConfig { cases: 20_000, rng_seed: RngSeed::Fixed(0), failure_persistence: None, ..ProptestConfig::default() })]
 
         #[test]
         fn agrees_with_the_standard_library(
-            number in r"-?[0-9]{1,10}(\.[0-9]{0,10})?([eE]-?[0-9]{1,2})?",
+            number in r"-?[0-9]{1,10}(\.[0-9]{0,17})?([eE]-?[0-9]{1,2})?",
             mark in prop::sample::select(vec![".", ","]),
         ) {
-            let text = format!("{};{:30}", number.replace('.', mark), 7);
+            let text = format!("{};{:40}", number.replace('.', mark), 7);
             let (value, length, has_mark) = super::leading_number(text.as_bytes(), mark.as_bytes()[0]).unwrap();
             prop_assert_eq!(value.to_bits(), number.parse::<f64>().unwrap().to_bits());
             prop_assert_eq!((length, has_mark), (number.len(), number.contains('.')));

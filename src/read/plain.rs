@@ -17,9 +17,9 @@ enum Cell {
     Ignored,
     Time,
     Agent,
+    /// `place` counts the values of a row, point by point.
     Coordinate {
-        point: usize,
-        axis: usize,
+        place: usize,
         per_unit: f64,
     },
 }
@@ -27,8 +27,8 @@ enum Cell {
 /// What each cell of a row holds, and how it is written.
 pub(super) struct Plan {
     cells: Vec<Cell>,
-    points: usize,
-    axes: usize,
+    /// The coordinates in a row.
+    width: usize,
     separator: u8,
     mark: u8,
     unit: TimeUnit,
@@ -39,20 +39,12 @@ pub(super) struct PlainRows {
     pub times: Vec<f64>,
     /// Where each row names its agent, in a long table.
     pub agents: Vec<Range<usize>>,
-    /// For each point of the layout, its position in every row.
-    positions: Vec<f64>,
-    stride: usize,
-    axes: usize,
+    /// `[row, point, axis]`.
+    pub positions: Vec<f64>,
     pub lines: u64,
     /// The decimal mark of the times, if they use one.
     pub time_mark: Option<u8>,
     pub position_mark: Option<u8>,
-}
-
-impl PlainRows {
-    pub fn positions(&self, point: usize) -> &[f64] {
-        &self.positions[point * self.stride..][..self.times.len() * self.axes]
-    }
 }
 
 impl Plan {
@@ -61,18 +53,10 @@ impl Plan {
         let layout = &header.layout;
         let mut roles = vec![(layout.time?, Cell::Time)];
         roles.extend(layout.agent.map(|column| (column, Cell::Agent)));
-        for (point, columns) in layout.points.iter().enumerate() {
-            for (axis, &column) in columns.columns.iter().enumerate() {
-                let per_unit = header.headings[column].per_unit();
-                roles.push((
-                    column,
-                    Cell::Coordinate {
-                        point,
-                        axis,
-                        per_unit,
-                    },
-                ));
-            }
+        let coordinates = || layout.points.iter().flat_map(|point| &point.columns);
+        for (place, &column) in coordinates().enumerate() {
+            let per_unit = header.headings[column].per_unit();
+            roles.push((column, Cell::Coordinate { place, per_unit }));
         }
         let mut cells = vec![Cell::Ignored; header.headings.len()];
         let is_plain = roles
@@ -80,8 +64,7 @@ impl Plan {
             .all(|(column, role)| std::mem::replace(&mut cells[column], role) == Cell::Ignored);
         (is_plain && layout.nanoseconds.is_none() && mark != header.separator).then(|| Self {
             cells,
-            points: layout.points.len(),
-            axes: layout.points[0].columns.len(),
+            width: coordinates().count(),
             separator: header.separator,
             mark,
             unit,
@@ -92,13 +75,10 @@ impl Plan {
         let lines = memchr::memchr_iter(b'\n', text).count();
         // A row takes a byte for each cell, which bounds the room that blank lines can claim.
         let most = lines.min(text.len() / self.cells.len());
-        let stride = most * self.axes;
         let mut rows = PlainRows {
             times: Vec::with_capacity(most),
             agents: Vec::new(),
-            positions: vec![0.0; self.points * stride],
-            stride,
-            axes: self.axes,
+            positions: vec![0.0; most * self.width],
             lines: lines as u64,
             time_mark: None,
             position_mark: None,
@@ -115,6 +95,7 @@ impl Plan {
                 _ => return None,
             };
         }
+        rows.positions.truncate(rows.times.len() * self.width);
         Some(rows)
     }
 
@@ -124,7 +105,7 @@ impl Plan {
         if comment(&text[at..]).is_some() {
             return None;
         }
-        let offset = rows.times.len() * self.axes;
+        let offset = rows.times.len() * self.width;
         let mut has_mark = false;
         for (column, cell) in self.cells.iter().enumerate() {
             if column > 0 {
@@ -135,15 +116,11 @@ impl Plan {
                 at += 1;
             }
             match *cell {
-                Cell::Coordinate {
-                    point,
-                    axis,
-                    per_unit,
-                } => {
+                Cell::Coordinate { place, per_unit } => {
                     let rest = &text[at..];
                     let (value, length, marked) =
                         leading_number(rest, self.mark).or_else(|| self.missing(rest))?;
-                    rows.positions[point * rows.stride + offset + axis] = if per_unit == 1.0 {
+                    rows.positions[offset + place] = if per_unit == 1.0 {
                         value
                     } else {
                         value / per_unit

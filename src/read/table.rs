@@ -117,18 +117,14 @@ impl<'a> Table<'a> {
         }
         let layout = &self.header.layout;
         if layout.agent.is_none() {
-            for (point, agent) in self.labels.iter().enumerate() {
-                self.readings
-                    .extend(agent, &rows.times, rows.positions(point))?;
-            }
+            self.readings
+                .extend(&self.labels, &rows.times, &rows.positions)?;
             return Ok(true);
         }
         let Ok(text) = str::from_utf8(text) else {
             return Ok(false);
         };
-        let positions = rows
-            .positions(0)
-            .chunks_exact(layout.points[0].columns.len());
+        let positions = rows.positions.chunks_exact(layout.points[0].columns.len());
         for ((agent, &time), position) in rows.agents.iter().zip(&rows.times).zip(positions) {
             self.readings
                 .push(name_in(&text[agent.clone()]), time, position)?;

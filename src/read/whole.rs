@@ -64,7 +64,7 @@ impl<'a> Whole<'a> {
     fn note(&mut self, readings: &Readings) {
         for agent in readings.agents() {
             let middles = self.middles.entry(agent.clone()).or_default();
-            middles.extend(middle_half(readings.times(agent).to_vec()));
+            middles.extend(middle_half(readings.times(agent).collect()));
         }
     }
 
@@ -72,16 +72,14 @@ impl<'a> Whole<'a> {
     /// Where they share times, alignment can tell copies from conflicts.
     fn refuse_namesakes(&self, earlier: &Readings, later: &Readings) -> Result<(), ReadCause> {
         for agent in later.agents() {
-            let times = later.times(agent);
             let overlaps = (self.middles.get(agent))
-                .and_then(|middles| Some((middles, middle_half(times.to_vec())?)))
+                .and_then(|middles| Some((middles, middle_half(later.times(agent).collect())?)))
                 .is_some_and(|(middles, own)| middles.iter().any(|other| overlap(other, &own)));
             if overlaps {
-                let own: HashSet<_> = times.iter().map(|time| time.to_bits()).collect();
-                let known = earlier.times(agent).iter();
-                let shared = known.clone().filter(|time| own.contains(&time.to_bits()));
+                let [own, known]: [HashSet<_>; 2] = [later, earlier]
+                    .map(|readings| readings.times(agent).map(f64::to_bits).collect());
                 // Copies whose middle halves overlap share at least a quarter of the shorter one.
-                if 8 * shared.count() < own.len().min(known.len()) {
+                if 8 * own.intersection(&known).count() < own.len().min(known.len()) {
                     return Err(ReadCause::SharedName(agent.clone()));
                 }
             }

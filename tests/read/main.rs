@@ -2,6 +2,7 @@
 
 #[cfg(feature = "ros")]
 mod bag;
+mod clocks;
 mod columns;
 mod damage;
 mod files;

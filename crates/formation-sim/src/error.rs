@@ -162,19 +162,21 @@ pub enum Error {
 }
 
 /// Refuses `value` unless it is finite and `holds`, so that NaN always fails.
+#[inline]
 pub(crate) fn require(
     name: &'static str,
     value: f64,
     holds: bool,
     expected: &'static str,
 ) -> Result<(), Error> {
-    (holds && value.is_finite())
-        .then_some(())
-        .ok_or(Error::Parameter {
-            name,
-            value,
-            expected,
-        })
+    if holds && value.is_finite() {
+        return Ok(());
+    }
+    Err(Error::Parameter {
+        name,
+        value,
+        expected,
+    })
 }
 
 pub(crate) fn finite(name: &'static str, value: f64) -> Result<(), Error> {
@@ -197,8 +199,12 @@ pub(crate) fn needs(option: &'static str, present: bool, needs: &'static str) ->
     present.then_some(()).ok_or(Error::Needs { option, needs })
 }
 
+#[inline]
 pub(crate) fn same_count(what: &'static str, found: usize, expected: usize) -> Result<(), Error> {
-    (found == expected).then_some(()).ok_or(Error::Mismatch {
+    if found == expected {
+        return Ok(());
+    }
+    Err(Error::Mismatch {
         what,
         found,
         expected,
@@ -211,8 +217,10 @@ pub(crate) fn in_team(agent: usize, agents: usize) -> Result<(), Error> {
         .ok_or(Error::NoSuchAgent { agent, agents })
 }
 
+#[inline]
 pub(crate) fn at_most(what: &'static str, found: usize, limit: usize) -> Result<(), Error> {
-    (found <= limit)
-        .then_some(())
-        .ok_or(Error::TooLarge { what, found, limit })
+    if found <= limit {
+        return Ok(());
+    }
+    Err(Error::TooLarge { what, found, limit })
 }

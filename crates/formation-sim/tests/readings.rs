@@ -136,6 +136,80 @@ fn a_small_phase_or_true_jitter_does_not_shift_an_agent() {
     }
 }
 
+/// Agent `b` at `time`, for each tick of `a`, whose clock is 0.2% slower.
+fn on_a_drifting_clock(count: u32, phase: f64, mut x: impl FnMut(f64) -> f64) -> Vec<f64> {
+    let b = logged("b", 1.002, phase, count).map(|(agent, time, _)| (agent, time, x(time)));
+    let (trajectory, _) = align(logged("a", 1.0, 0.0, count).chain(b)).unwrap();
+    assert_eq!((trajectory.start(), trajectory.period()), (0.0, 1.0));
+    column(&trajectory, "b")
+}
+
+#[test]
+fn a_drifting_clock_bends_no_parabola() {
+    // The lags run from 0.3 to -0.3 periods, so their mean is that of a clock in step.
+    let parabola = |time: f64| (time - 150.0).powi(2);
+    let found = on_a_drifting_clock(300, 0.3, parabola);
+    for (k, x) in found.iter().enumerate().take(299).skip(1) {
+        assert!((x - parabola(k as f64)).abs() < 1e-6, "{x} at {k}");
+    }
+}
+
+#[test]
+fn interpolated_noise_is_as_strong_and_white_as_before() {
+    let mut rng = ChaCha8Rng::seed_from_u64(0);
+    let found = on_a_drifting_clock(20_000, 0.0, |_| rng.gen_range(-1.0..1.0));
+    let covariance =
+        |lag: usize| (0..19_000).map(|k| found[k] * found[k + lag]).sum::<f64>() / 19_000.0;
+    // A straight line would give 0.67 and 0.25.
+    assert!(
+        (covariance(0) * 3.0 - 1.0).abs() < 0.04,
+        "{}",
+        covariance(0)
+    );
+    assert!((covariance(1) * 3.0).abs() < 0.04, "{}", covariance(1));
+}
+
+#[test]
+fn interpolation_does_not_spread_a_glitch() {
+    let found = on_a_drifting_clock(
+        100,
+        0.5,
+        |time| if time.floor() == 50.0 { 1e4 } else { time },
+    );
+    let is_wrong = |&k: &usize| (found[k] - k as f64).abs() > 1e-9;
+    assert_eq!((0..100).filter(is_wrong).collect::<Vec<_>>(), [50]);
+}
+
+#[test]
+fn the_order_of_the_readings_changes_nothing() {
+    for seed in 0..300 {
+        let mut rng = ChaCha8Rng::seed_from_u64(seed);
+        let lost = *[0.0, 0.1, 0.5].choose(&mut rng).unwrap();
+        let times: Vec<f64> = (0..40).map(|k| 3.0 + f64::from(k) / 25.0).collect();
+        let positions: Vec<f64> = (0..80)
+            .map(|_| {
+                if rng.gen_bool(lost) {
+                    f64::NAN
+                } else {
+                    rng.r#gen()
+                }
+            })
+            .collect();
+        let mut in_bulk = Readings::new(1).unwrap();
+        for (times, positions) in times.chunks(7).zip(positions.chunks(14)) {
+            in_bulk.extend(&["a", "b"], times, positions).unwrap();
+        }
+        let backwards = (0..80)
+            .rev()
+            .map(|k| (["a", "b"][(k ^ 1) % 2], times[k / 2], positions[k ^ 1]));
+        assert_eq!(
+            Trajectory::from_readings(in_bulk),
+            align(backwards),
+            "seed {seed}"
+        );
+    }
+}
+
 #[test]
 fn stray_times_are_dropped_and_pauses_kept() {
     let strays = [("a", 0.0, 1.0), ("a", 4e9, 2.0)];

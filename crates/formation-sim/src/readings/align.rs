@@ -6,9 +6,10 @@ use ndarray::Array3;
 use rayon::prelude::*;
 
 use super::clock::{Clock, EXACT, JITTER};
+use super::grid::Grid;
 use super::pace::Pace;
 use super::place::{fill, settle};
-use super::track::Track;
+use super::track::{Track, reserve};
 use super::{Alignment, Readings};
 use crate::{Error, Trajectory};
 
@@ -32,7 +33,7 @@ impl Trajectory {
     ///
     /// If all readings are ticks of one clock, however rounded or patchy, their positions come
     /// through bit for bit. Otherwise the clock is that of the slowest agent, and the others are
-    /// interpolated linearly between successive readings, never across a gap. So is an agent
+    /// interpolated in a way that keeps their noise as it is, never across a gap. So is an agent
     /// whose motion shows that its jittering times are the true ones.
     ///
     /// An axis without any value is left out. A few times that lie farther from the rest than the
@@ -44,7 +45,22 @@ impl Trajectory {
     /// - [`Error::SpanTooLong`] if the samples would exceed [`Readings::MAX_VALUES`], or would be
     ///   many and over 99.9% empty.
     /// - [`Error::OutOfMemory`] if the system has no room for them.
-    pub fn from_readings(readings: Readings) -> Result<(Self, Alignment), Error> {
+    pub fn from_readings(mut readings: Readings) -> Result<(Self, Alignment), Error> {
+        if let Some((clock, samples, counts)) = readings.grid.as_ref().and_then(Grid::as_aligned)
+            && let Some(grid) = readings.grid.take()
+        {
+            return Ok((
+                on_clock(
+                    grid.values,
+                    samples,
+                    readings.dimensions,
+                    readings.names,
+                    clock,
+                )?,
+                counts,
+            ));
+        }
+        readings.leave_grid()?;
         let axes = readings.axes_seen();
         let Readings {
             names,
@@ -98,18 +114,27 @@ impl Trajectory {
         }
 
         let mut values = Vec::new();
-        values
-            .try_reserve_exact(count)
-            .map_err(|_| Error::OutOfMemory)?;
+        reserve(&mut values, count)?;
         values.par_extend(rayon::iter::repeat_n(f64::NAN, count));
         fill(&mut values, &tracks, axes.len(), clock);
         drop(tracks);
-        let positions = Array3::from_shape_vec(shape, values).map_err(|_| too_long())?;
-        let trajectory = Self::new(positions, clock.period)?
-            .with_start(clock.start)?
-            .with_names(names)?;
-        Ok((trajectory, counts))
+        Ok((on_clock(values, shape.0, shape.2, names, clock)?, counts))
     }
+}
+
+fn on_clock(
+    values: Vec<f64>,
+    samples: usize,
+    axes: usize,
+    names: Vec<String>,
+    clock: Clock,
+) -> Result<Trajectory, Error> {
+    let agents = names.len();
+    let positions = Array3::from_shape_vec((samples, agents, axes), values)
+        .map_err(|_| Error::Empty { samples, agents })?;
+    Trajectory::new(positions, clock.period)?
+        .with_start(clock.start)?
+        .with_names(names)
 }
 
 fn tidy(tracks: &mut [Track], names: &[String], axes: &[usize]) -> Result<Alignment, Error> {

@@ -100,22 +100,14 @@ impl Clock {
         {
             return true;
         }
-        let (mut count, mut sum, mut squares) = (0.0, 0.0, 0.0);
-        let mut previous = None;
+        let (mut line, mut previous) = (Line::default(), None);
         for &time in times {
             let (tick, lag) = self.nearest(time);
             if lag.abs() <= JITTER && previous.replace(tick) != Some(tick) {
-                count += 1.0;
-                sum += lag;
-                squares += lag * lag;
+                line.add(tick as f64, lag);
             }
         }
-        if count == 0.0 {
-            return false;
-        }
-        let mean: f64 = sum / count;
-        let error = ((squares / count - mean * mean).max(0.0) / count).sqrt();
-        count >= (1.0 - OFF_SHARE) * times.len() as f64 && mean.abs() <= PHASE + SIGNIFICANT * error
+        line.count >= (1.0 - OFF_SHARE) * times.len() as f64 && !line.leads() && !line.drifts()
     }
 }
 
@@ -160,6 +152,21 @@ impl Line {
         const SQUARES_OF_TEN_TICKS: f64 = 82.5;
         let slope = self.products / (self.tick_squares + SQUARES_OF_TEN_TICKS);
         (self.mean_lag - slope * self.mean_tick, slope)
+    }
+
+    /// Whether the lags have a mean that their scatter does not explain.
+    fn leads(&self) -> bool {
+        self.mean_lag.abs() > PHASE + SIGNIFICANT * self.lag_squares.sqrt() / self.count
+    }
+
+    /// Whether the lags have a trend that their scatter does not explain.
+    fn drifts(&self) -> bool {
+        /// With fewer, the scatter about the line is too uncertain to judge by.
+        const TELLING: f64 = 16.0;
+        // Both are at the ends of evenly spread ticks.
+        let drift = self.products.abs() * (3.0 / (self.tick_squares * self.count)).sqrt();
+        let error = self.scatter() * (3.0 / self.count).sqrt();
+        self.count >= TELLING && drift > PHASE + 2.0 * SIGNIFICANT * error
     }
 
     /// The root mean square of the residuals.

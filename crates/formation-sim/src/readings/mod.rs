@@ -2,7 +2,9 @@
 
 mod align;
 mod alignment;
+mod between;
 mod clock;
+mod grid;
 mod pace;
 mod place;
 mod track;
@@ -14,7 +16,8 @@ use crate::Error;
 use crate::Trajectory;
 use crate::error::{at_most, require, same_count};
 pub use alignment::Alignment;
-use track::{Track, all};
+use grid::Grid;
+use track::{Track, all, is_blank, reserve};
 
 /// Positions as a logger gives them: in any order, and each with its own time.
 ///
@@ -36,6 +39,8 @@ use track::{Track, all};
 pub struct Readings {
     dimensions: usize,
     names: Vec<String>,
+    /// Holds the readings for as long as they come in its order; after that, `tracks` do.
+    grid: Option<Grid>,
     tracks: Vec<Track>,
     by_name: HashMap<String, usize>,
     latest_agent: usize,
@@ -63,6 +68,7 @@ impl Readings {
         Ok(Self {
             dimensions,
             names: Vec::new(),
+            grid: Some(Grid::new(dimensions)),
             tracks: Vec::new(),
             by_name: HashMap::new(),
             latest_agent: 0,
@@ -97,35 +103,54 @@ impl Readings {
                 expected: "finite, or NaN if it was not seen",
             });
         }
-        let track = self.admit(agent, self.dimensions)?;
-        if !position.iter().all(|x| x.is_nan()) {
-            track.reserve(1)?;
-            track.push(time, position);
+        let agent = self.admit(agent, self.dimensions)?;
+        match &mut self.grid {
+            Some(grid) if grid.expects(agent, time) => return grid.push(agent, time, position),
+            Some(_) => self.leave_grid()?,
+            None => {}
+        }
+        if !is_blank(position) {
+            self.tracks[agent].reserve(1)?;
+            self.tracks[agent].push(time, position);
         } else if self.blank_times.last() != Some(&time) {
+            reserve(&mut self.blank_times, 1)?;
             self.blank_times.push(time);
         }
         Ok(())
     }
 
-    /// Adds many readings of one agent, faster than [`Self::push`] would.
+    /// Adds a position for each of `agents` at each of `times`, faster than [`Self::push`] would.
     ///
-    /// `positions` holds one position after another, one for each of `times`.
+    /// `positions` is in the order `[time, agent, axis]`.
     ///
     /// # Errors
     /// As for [`Self::push`].
-    pub fn extend(&mut self, agent: &str, times: &[f64], positions: &[f64]) -> Result<(), Error> {
-        same_count(
-            "coordinates",
-            positions.len(),
-            times.len() * self.dimensions,
-        )?;
-        if all(times, |time| time.abs() <= Self::MAX_TIME) && all(positions, f64::is_finite) {
-            return self.admit(agent, positions.len())?.extend(times, positions);
+    pub fn extend(
+        &mut self,
+        agents: &[&str],
+        times: &[f64],
+        positions: &[f64],
+    ) -> Result<(), Error> {
+        let expected = times.len().saturating_mul(agents.len() * self.dimensions);
+        same_count("coordinates", positions.len(), expected)?;
+        if let Some(grid) = &mut self.grid
+            && !positions.is_empty()
+            && self.names == agents
+            && grid.expects(0, times[0])
+            && times.is_sorted_by(|early, late| early < late)
+            && all(times, |time| time.abs() <= Self::MAX_TIME)
+            && all(positions, |value| !value.is_infinite())
+        {
+            at_most("coordinates", self.values + expected, Self::MAX_VALUES)?;
+            self.values += expected;
+            return grid.extend(times, positions);
         }
-        times
+        let readings = times
             .iter()
+            .flat_map(|&time| agents.iter().map(move |&agent| (agent, time)));
+        readings
             .zip(positions.chunks_exact(self.dimensions))
-            .try_for_each(|(&time, position)| self.push(agent, time, position))
+            .try_for_each(|((agent, time), position)| self.push(agent, time, position))
     }
 
     /// Adds the readings of `other`. Agents of the same name are the same agent.
@@ -135,6 +160,8 @@ impl Readings {
     /// # Errors
     /// [`Error::Mismatch`] if only one of the two has a single axis; else as for [`Self::push`].
     pub fn append(&mut self, mut other: Self) -> Result<(), Error> {
+        self.leave_grid()?;
+        other.leave_grid()?;
         match (self.dimensions, other.dimensions) {
             (3, 2) => self.flatten(),
             (2, 3) => other.flatten(),
@@ -142,8 +169,8 @@ impl Readings {
         }
         self.blank_times.append(&mut other.blank_times);
         for (name, track) in other.names.iter().zip(other.tracks) {
-            self.admit(name, track.coordinates.len())?
-                .extend(&track.times, &track.coordinates)?;
+            let agent = self.admit(name, track.coordinates.len())?;
+            self.tracks[agent].extend(&track.times, &track.coordinates)?;
         }
         Ok(())
     }
@@ -154,18 +181,21 @@ impl Readings {
     }
 
     /// The times at which `agent` was seen, as they were given; none if there is no such agent.
-    pub fn times(&self, agent: &str) -> &[f64] {
-        self.by_name
-            .get(agent)
-            .map_or(&[], |&index| &self.tracks[index].times)
+    pub fn times(&self, agent: &str) -> impl Iterator<Item = f64> {
+        let agent = self.by_name.get(agent).into_iter();
+        agent
+            .flat_map(|&agent| self.seen(agent))
+            .map(|(time, _)| time)
     }
 
     /// Every position that has a value, to be changed in place, as by a map projection.
     pub fn positions_mut(&mut self) -> impl Iterator<Item = &mut [f64]> {
         let dimensions = self.dimensions;
-        self.tracks
-            .iter_mut()
-            .flat_map(move |track| track.coordinates.chunks_exact_mut(dimensions))
+        let in_grid = self.grid.iter_mut().map(|grid| &mut grid.values);
+        in_grid
+            .chain(self.tracks.iter_mut().map(|track| &mut track.coordinates))
+            .flat_map(move |values| values.chunks_exact_mut(dimensions))
+            .filter(|position| !is_blank(position))
     }
 
     /// The axes that the trajectory will have: those with a value in any reading.
@@ -175,11 +205,29 @@ impl Readings {
     pub fn axes_seen(&self) -> Vec<usize> {
         /// An agent with fewer readings can lack a height by accident.
         const TELLING: usize = 3;
-        let is_flat = |track: &Track| track.len() >= TELLING && !track.has_axis(2);
+        let agents = || 0..self.names.len();
+        let has = |agent, axis: usize| {
+            self.seen(agent)
+                .any(|(_, position)| !position[axis].is_nan())
+        };
+        let is_flat = |agent| self.seen(agent).nth(TELLING - 1).is_some() && !has(agent, 2);
         (0..self.dimensions)
-            .filter(|&axis| self.tracks.iter().any(|track| track.has_axis(axis)))
-            .filter(|&axis| axis < 2 || !self.tracks.iter().any(is_flat))
+            .filter(|&axis| agents().any(|agent| has(agent, axis)))
+            .filter(|&axis| axis < 2 || !agents().any(is_flat))
             .collect()
+    }
+
+    fn seen(&self, agent: usize) -> impl Iterator<Item = (f64, &[f64])> {
+        let in_grid = self.grid.iter().flat_map(move |grid| grid.readings(agent));
+        in_grid.chain(self.tracks[agent].readings())
+    }
+
+    #[cold]
+    fn leave_grid(&mut self) -> Result<(), Error> {
+        if let Some(grid) = self.grid.take() {
+            self.blank_times = grid.into_tracks(&mut self.tracks)?;
+        }
+        Ok(())
     }
 
     fn flatten(&mut self) {
@@ -190,20 +238,25 @@ impl Readings {
         self.dimensions = 2;
     }
 
-    /// The track of `agent`, if the limits allow it and this many more values.
+    /// The index of `agent`, if the limits allow it and this many more values.
     #[inline]
-    fn admit(&mut self, agent: &str, values: usize) -> Result<&mut Track, Error> {
+    fn admit(&mut self, agent: &str, values: usize) -> Result<usize, Error> {
         at_most("coordinates", self.values + values, Self::MAX_VALUES)?;
         self.latest_agent = self.index_of(agent)?;
         self.values += values;
-        Ok(&mut self.tracks[self.latest_agent])
+        Ok(self.latest_agent)
     }
 
     #[inline]
     fn index_of(&mut self, agent: &str) -> Result<usize, Error> {
         // Logs cycle through the agents or stay with one, so hashing is rarely needed.
         for guess in [self.latest_agent + 1, self.latest_agent, 0] {
-            if self.names.get(guess).is_some_and(|name| name == agent) {
+            // Byte by byte, since names are too short to repay a call.
+            if self
+                .names
+                .get(guess)
+                .is_some_and(|name| name.bytes().eq(agent.bytes()))
+            {
                 return Ok(guess);
             }
         }

@@ -2,10 +2,10 @@
 
 use rayon::prelude::*;
 
-use super::Alignment;
 use super::clock::{Clock, EXACT, JITTER};
 use super::pace::GAP;
 use super::track::Track;
+use super::{Alignment, between};
 
 /// Samples are filled in stretches of about this many values, which stay in the cache.
 const STRETCH: usize = 1 << 15;
@@ -114,24 +114,23 @@ fn resample(
         let Some(&later) = times.get(after) else {
             break;
         };
-        let lag = clock.ticks(later) - tick;
-        let before = if lag <= EXACT {
+        let time = clock.start + tick * clock.period;
+        let support = if clock.ticks(later) - tick <= EXACT {
             resampled.push(later, track.position(after));
-            after
+            after..=after
         } else if after > 0 && later - times[after - 1] < reach {
-            let weight = lag * clock.period / (later - times[after - 1]);
-            let ends = track.position(after - 1).iter().zip(track.position(after));
-            resampled.times.push(clock.start + tick * clock.period);
-            resampled
-                .coordinates
-                .extend(ends.map(|(early, late)| late + (weight * early - weight * late)));
+            let nearest = after - usize::from(time - times[after - 1] < later - time);
+            let support = between::support(track, nearest, reach);
+            let position = between::position(track, nearest, support.clone(), time);
+            resampled.times.push(time);
+            resampled.coordinates.extend(position);
             counts.interpolated += 1;
-            after - 1
+            support
         } else {
             continue;
         };
-        used += after + 1 - before.max(counted_to);
-        counted_to = after + 1;
+        used += (counted_to.max(*support.start())..=*support.end()).count();
+        counted_to = counted_to.max(support.end() + 1);
     }
     (resampled, used)
 }

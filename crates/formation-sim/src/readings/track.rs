@@ -11,6 +11,21 @@ pub(super) fn all(values: &[f64], passes: impl Fn(f64) -> bool) -> bool {
     values.iter().fold(true, |all, &value| all & passes(value))
 }
 
+/// Whether the agent was looked for and not seen.
+#[inline]
+pub(super) fn is_blank(position: &[f64]) -> bool {
+    position.iter().all(|value| value.is_nan())
+}
+
+/// Makes room for more values, without aborting where memory is capped.
+#[inline]
+pub(super) fn reserve(values: &mut Vec<f64>, more: usize) -> Result<(), Error> {
+    if values.capacity() - values.len() >= more {
+        return Ok(());
+    }
+    values.try_reserve(more).map_err(|_| Error::OutOfMemory)
+}
+
 #[derive(Debug, Clone)]
 pub(super) struct Track {
     pub times: Vec<f64>,
@@ -27,13 +42,10 @@ impl Track {
         }
     }
 
-    /// Makes room for more readings, without aborting where memory is capped.
     #[inline]
     pub fn reserve(&mut self, readings: usize) -> Result<(), Error> {
-        self.times
-            .try_reserve(readings)
-            .and_then(|()| self.coordinates.try_reserve(readings * self.dimensions))
-            .map_err(|_| Error::OutOfMemory)
+        reserve(&mut self.times, readings)?;
+        reserve(&mut self.coordinates, readings * self.dimensions)
     }
 
     /// Adds many readings. `coordinates` holds their positions one after another.
@@ -71,8 +83,11 @@ impl Track {
         &self.coordinates[reading * self.dimensions..][..self.dimensions]
     }
 
-    pub fn has_axis(&self, axis: usize) -> bool {
-        (0..self.len()).any(|reading| !self.position(reading)[axis].is_nan())
+    pub fn readings(&self) -> impl Iterator<Item = (f64, &[f64])> {
+        self.times
+            .iter()
+            .copied()
+            .zip(self.coordinates.chunks_exact(self.dimensions))
     }
 
     /// Forgets every axis after the first `dimensions`.
