@@ -55,7 +55,7 @@ impl Analysis {
             _ => String::new(),
         };
         let since = agent.since.map(|time| self.clock().at(time));
-        let since = since.map(|time| format!(r#", xlabel="deviates from {time}""#));
+        let since = since.map(|time| format!(r#", xlabel="from {time}""#));
         let (name, role, since) = (quoted(&agent.name), agent.role, since.unwrap_or_default());
         format!("  {name} [label={name}, role={role}{look}{since}];")
     }

@@ -38,6 +38,7 @@ function showLinks() {
     const own = current && [link.follower, link.follows].includes(state.chosen);
     link.element.classList.toggle("off", !current);
     link.element.classList.toggle("near", own);
+    link.element.classList.toggle("outgoing", link.follower === state.chosen);
     if (own && link.element.parentNode.id === "arrows") near.add(link.follower).add(link.follows);
     if (current && link.element.matches(".new, .lost")) changed.add(link.follower).add(link.follows);
   }

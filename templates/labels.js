@@ -18,7 +18,7 @@ function placeLabels(agents, pixels, size) {
   for (const agent of [...agents].sort((a, b) => matters(b) - matters(a))) {
     if (!pixels[agent.place] || (isCrowd && !matters(agent))) continue;
     const [x, y] = pixels[agent.place];
-    const gap = agent.element.matches(".head, .suspect") ? 10 : nearest;
+    const gap = agent.element.matches(".head, .suspect, .chosen") ? 11 : nearest;
     const width = 0.6 * height * agent.name.length;
     const boxAt = ([across, down]) => {
       const left = across > 0 ? x + gap : x - gap - width;

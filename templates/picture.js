@@ -11,6 +11,9 @@ const TRAIL = Math.ceil(frames.length / 10);
 const TRAIL_POINTS = 4000;
 const GRID = 60;
 
+/** The longest trail in pixels. The larger the team, the sooner its trails hide the arrows. */
+const trailLength = () => (1.5 * picture.viewBox.baseVal.width) / Math.sqrt(agents.length);
+
 const agents = [...byId("agents").children].map((element, place) => ({
   element,
   place,
@@ -63,11 +66,14 @@ function drawGrid(centre, scale, size) {
 
 function trailOf(agent, index, now, pixel) {
   const stride = Math.ceil((TRAIL * agents.length) / TRAIL_POINTS);
-  let path = now ? `M${now}` : "";
+  let [path, last, left] = [now ? `M${now}` : "", now, trailLength()];
   for (let at = index - (index % stride); now && at >= Math.max(0, index - TRAIL); at -= stride) {
     const place = placeIn(frames[at], agent);
-    if (!place) break;
-    path += `L${pixel(place)}`;
+    if (!place || left < 0) break;
+    const next = pixel(place);
+    left -= Math.hypot(next[0] - last[0], next[1] - last[1]);
+    path += `L${next}`;
+    last = next;
   }
   return path;
 }

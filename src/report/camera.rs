@@ -8,7 +8,7 @@ pub(super) type Point = [f64; 2];
 /// A running median over this many frames on each side drops glitches.
 const STEADY: usize = 4;
 /// The zoom changes over this share of the recording, on each side.
-const GENTLE: f64 = 0.03;
+const GENTLE: f64 = 0.015;
 
 /// What one frame shows.
 #[derive(Debug, Clone, Copy)]

@@ -49,6 +49,19 @@ fn found(law: &Law, analysis: &Analysis) -> Option<Line> {
         "Control law: {base}{law}{}.",
         leader.unwrap_or_default()
     ));
+    if law.fit == LawFit::Rough && explained < 0.5 {
+        let advice = format!(
+            "It explains only {} of a typical follower's motion, so something else does most of the steering.",
+            percent(explained)
+        );
+        return Some(
+            Line {
+                tone: Tone::Doubt,
+                ..line
+            }
+            .advice(advice),
+        );
+    }
     let verdict = match law.fit {
         LawFit::Exact => "It fits down to the noise",
         _ => "It fits roughly, as it does for drivers",
