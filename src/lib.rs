@@ -22,9 +22,13 @@ pub use expect::{
 };
 pub use formation_sim::{Alignment, Chong, DataSet, Labelled, Topology, Trajectory};
 pub use labels::{LabelError, label};
-pub use malicious_detect::{Architecture, Classifier, FeatureSet, Model, Role};
+pub use malicious_detect::{
+    Architecture, Classifier, Event, FeatureSet, Link, Model, Monitor, Role,
+};
 pub use plot::{Figure, PlotError};
-pub use read::{Account, DateOrder, ReadCause, ReadError, Reader, Recording, read, write_table};
+pub use read::{
+    Account, DateOrder, Notice, ReadCause, ReadError, Reader, Recording, read, write_table,
+};
 pub use report::{Report, ReportError};
 pub use reproduce::{
     ChongExperiment, ChongReport, ChongRow, ChongTransfer, LiuExperiment, LiuReport, LiuRow,

@@ -1,11 +1,11 @@
 //! A stream of bytes as blocks of whole lines, which other threads parse ahead of their turn.
 
 use std::collections::VecDeque;
-use std::io::Read;
+use std::io::{self, ErrorKind, Read};
 use std::sync::{Arc, OnceLock};
 
 use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
-use memchr::memrchr2;
+use memchr::{memchr2, memrchr2};
 
 use super::ReadCause;
 use super::plain::{PlainRows, Plan};
@@ -44,6 +44,10 @@ pub(super) struct Blocks<'a> {
     ahead: VecDeque<Result<Arc<Block>, ReadCause>>,
     /// How to parse the blocks that are read from now on.
     pub plan: Option<Arc<Plan>>,
+    /// Whether to take lines as they come, and to go on after one that is too long.
+    pub is_live: bool,
+    /// Whether the input is within such a line.
+    is_skipping: bool,
 }
 
 impl<'a> Blocks<'a> {
@@ -59,6 +63,8 @@ impl<'a> Blocks<'a> {
             exhausted: false,
             ahead: VecDeque::new(),
             plan: None,
+            is_live: false,
+            is_skipping: false,
         }
     }
 
@@ -82,7 +88,7 @@ impl<'a> Blocks<'a> {
                     });
                 }
                 Ok(_) => {}
-                Err(_) => self.exhausted = true,
+                Err(cause) => self.exhausted = !self.is_live || matches!(cause, ReadCause::Io(_)),
             }
             self.ahead.push_back(block);
         }
@@ -94,9 +100,13 @@ impl<'a> Blocks<'a> {
         let size = std::mem::replace(&mut self.size, BLOCK);
         loop {
             let searched = text.len().saturating_sub(1);
-            text.reserve(size);
-            let mut input = self.input.by_ref().take(size as u64);
-            if input.read_to_end(&mut text).map_err(ReadCause::Io)? < size {
+            let has_more = self.append(&mut text, size).map_err(ReadCause::Io)?;
+            if self.is_skipping {
+                let end = memchr2(b'\n', b'\r', &text);
+                text.drain(..end.unwrap_or(text.len()));
+                self.is_skipping = end.is_none();
+            }
+            if !has_more {
                 self.exhausted = true;
                 return Ok(text);
             }
@@ -107,11 +117,31 @@ impl<'a> Blocks<'a> {
                 return Ok(text);
             }
             if text.len() > MAX_LINE {
+                self.is_skipping = true;
                 return Err(if text.contains(&0) {
                     ReadCause::NotText
                 } else {
                     ReadCause::LineTooLong
                 });
+            }
+        }
+    }
+
+    /// Adds up to `size` bytes to `text`, and says whether the input goes on.
+    fn append(&mut self, text: &mut Vec<u8>, size: usize) -> io::Result<bool> {
+        if !self.is_live {
+            text.reserve(size);
+            return Ok(self.input.by_ref().take(size as u64).read_to_end(text)? == size);
+        }
+        let mut piece = [0; FIRST_BLOCK];
+        loop {
+            match self.input.read(&mut piece) {
+                Err(error) if error.kind() == ErrorKind::Interrupted => {}
+                count => {
+                    let piece = &piece[..count?];
+                    text.extend_from_slice(piece);
+                    return Ok(!piece.is_empty());
+                }
             }
         }
     }

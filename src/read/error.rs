@@ -196,6 +196,9 @@ pub enum ReadCause {
         "several robots are in the frame {0:?}, but each robot's odometry has an origin of its own; record their poses in a common frame, or give --frame {0} if they do share this one"
     )]
     SharedOdometry(String),
+    /// A monitor refused a row, or could analyse no part of the stream.
+    #[error(transparent)]
+    Stream(malicious_detect::Error),
     /// The readings make no trajectory.
     #[error("{0}{hint}", hint = option_for(.0))]
     Readings(formation_sim::Error),

@@ -33,14 +33,19 @@ pub(super) fn project(readings: &mut Readings) -> Option<[f64; 2]> {
         Some(*values.select_nth_unstable_by(middle, f64::total_cmp).1)
     };
     let origin = [median(1), median(0)].map(|degrees| degrees.unwrap_or(f64::NAN));
-    let [latitude, longitude] = origin.map(f64::to_radians);
     for position in readings.positions_mut() {
-        let (north, east) = (position[1].to_radians(), position[0].to_radians());
-        (position[0], position[1], _) =
-            geodetic2enu(north, east, 0.0, latitude, longitude, 0.0, Ellipsoid::WGS84);
+        place(position, origin);
     }
     origin
         .iter()
         .all(|degrees| degrees.is_finite())
         .then_some(origin)
+}
+
+/// Turns a longitude and a latitude into metres east and north of `origin`, latitude first.
+pub(super) fn place(position: &mut [f64], origin: [f64; 2]) {
+    let [latitude, longitude] = origin.map(f64::to_radians);
+    let (north, east) = (position[1].to_radians(), position[0].to_radians());
+    (position[0], position[1], _) =
+        geodetic2enu(north, east, 0.0, latitude, longitude, 0.0, Ellipsoid::WGS84);
 }

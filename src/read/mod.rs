@@ -25,6 +25,7 @@ mod points;
 mod ros;
 mod rows;
 mod scan;
+mod stream;
 mod table;
 mod time;
 mod vocabulary;
@@ -40,6 +41,7 @@ use serde::{Deserialize, Serialize};
 pub use account::Account;
 pub use date::DateOrder;
 pub use error::{ReadCause, ReadError};
+pub use stream::Notice;
 pub use write::write_table;
 
 /// A trajectory, and the account of how it was read.

@@ -134,6 +134,21 @@ impl<'a> Table<'a> {
 
     #[inline]
     pub fn add(&mut self, row: Row) -> Result<(), ReadCause> {
+        self.parse(row, Readings::push)
+    }
+
+    /// Forgets which decimal marks it has seen, so that a stream can go on after a faulty row.
+    pub fn forget_marks(&mut self) {
+        (self.numbers, self.times.numbers) = Default::default();
+    }
+
+    /// Gives the agent, time and position of each reading in `row` to `take`.
+    #[inline]
+    pub fn parse(
+        &mut self,
+        row: Row,
+        mut take: impl FnMut(&mut Readings, &str, f64, &[f64]) -> Result<(), formation_sim::Error>,
+    ) -> Result<(), ReadCause> {
         let Header {
             headings,
             layout,
@@ -188,7 +203,7 @@ impl<'a> Table<'a> {
             if time.is_nan() {
                 self.source.untimed += usize::from(is_seen());
             } else if !agent.is_empty() {
-                self.readings.push(agent, time, position)?;
+                take(&mut self.readings, agent, time, position)?;
             } else if is_seen() {
                 return Err(ReadCause::MissingAgent(
                     self.source.agent_column.clone().unwrap_or_default(),

@@ -5,6 +5,7 @@ mod answer;
 mod liu;
 mod simulate;
 mod train;
+mod watch;
 
 use std::process::{Command, Output};
 

@@ -17,6 +17,9 @@ pub enum Error {
         /// The size of the team.
         agents: usize,
     },
+    /// A stream's readings were refused, or could not be analysed.
+    #[error(transparent)]
+    Stream(#[from] topo_infer::Error),
     /// The set of features is empty.
     #[error("no feature is chosen: choose positions, velocities or the spectrum")]
     NoFeatures,

@@ -10,6 +10,7 @@ mod classifier;
 mod detector;
 mod error;
 mod features;
+mod monitor;
 mod reason;
 mod role;
 
@@ -19,5 +20,6 @@ pub use classifier::{
 pub use detector::{Detector, Verdict};
 pub use error::Error;
 pub use features::{FeaturePipeline, FeatureSet, Features, amplitude_spectrum};
+pub use monitor::{Event, Link, Monitor};
 pub use reason::Reason;
 pub use role::Role;

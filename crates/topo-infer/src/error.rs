@@ -50,6 +50,19 @@ pub enum Error {
         "the positions are too large to compute with: remove wild readings, or use a larger unit"
     )]
     Overflow,
+    /// A stream's readings cannot be used.
+    #[error(transparent)]
+    Readings(#[from] formation_sim::Error),
+    /// A stream gives two positions for one agent at one time.
+    #[error(
+        "{agent:?} is in two places at {time} s: give each agent its own name, and each frame its own time"
+    )]
+    TwoPlaces {
+        /// The agent's name.
+        agent: String,
+        /// The time, in seconds.
+        time: f64,
+    },
 }
 
 /// Refuses a setting unless it is finite and `holds`.

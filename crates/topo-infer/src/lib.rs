@@ -6,6 +6,7 @@ mod estimator;
 mod inference;
 mod law;
 mod liu;
+mod live;
 mod loose;
 mod numeric;
 mod recording;
@@ -23,3 +24,4 @@ pub use inference::{
     AgentFit, Departure, Inference, Law, LawFit, Neighbours, Quality, Segment, Spell, Switch,
 };
 pub use liu::{Dwls, DwlsFit, Extraction, L2Ls, L2LsFit, Slice, Slices, TimeSlicing};
+pub use live::{Look, Moment, Tracker};

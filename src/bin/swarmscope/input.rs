@@ -3,7 +3,7 @@
 use std::io;
 use std::path::Path;
 
-use swarmscope::{DateOrder, Model, ReadCause, Reader, Recording};
+use swarmscope::{DateOrder, Model, ReadCause, ReadError, Reader, Recording};
 
 use crate::failure::Failure;
 
@@ -75,10 +75,15 @@ impl ReadOptions {
             }
             _ => self.reader().read_all(paths),
         };
-        recording.map_err(|error| match error.cause {
-            ReadCause::InvalidRate(_) => Failure::usage(error.cause),
-            _ => error.into(),
-        })
+        recording.map_err(refusal)
+    }
+}
+
+/// A fault in the reader's options is wrong usage, and any other is unusable input.
+pub fn refusal(error: ReadError) -> Failure {
+    match error.cause {
+        ReadCause::InvalidRate(_) => Failure::usage(error.cause),
+        _ => error.into(),
     }
 }
 

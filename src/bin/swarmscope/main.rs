@@ -12,6 +12,7 @@ mod progress;
 mod reproduce;
 mod simulate;
 mod train;
+mod watch;
 
 use std::process::ExitCode;
 
@@ -25,6 +26,8 @@ enum Command {
     Demo(demo::Arguments),
     /// Say who follows whom in a recording
     Analyze(analyze::Arguments),
+    /// Follow a table on standard input, and print an event for each finding
+    Watch(watch::Arguments),
     /// Write a seeded recording, and its truth beside it
     Simulate(simulate::Arguments),
     /// Repeat a paper's experiments, and write its tables and figures
@@ -38,6 +41,7 @@ fn main() -> ExitCode {
     let outcome = match Command::parse() {
         Command::Demo(arguments) => arguments.run(),
         Command::Analyze(arguments) => arguments.run(),
+        Command::Watch(arguments) => arguments.run(),
         Command::Simulate(arguments) => arguments.run(),
         Command::Reproduce(paper) => paper.run(),
         Command::Train(arguments) => arguments.run(),

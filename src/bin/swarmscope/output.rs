@@ -13,7 +13,12 @@ use crate::failure::Failure;
 /// Writes a result to standard output. A reader that has left, such as `head`, is no failure.
 pub fn print(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), Failure> {
     let mut output = BufWriter::new(io::stdout().lock());
-    match write(&mut output).and_then(|()| output.flush()) {
+    written(write(&mut output).and_then(|()| output.flush()))
+}
+
+/// The outcome of writing to standard output.
+pub fn written(outcome: io::Result<()>) -> Result<(), Failure> {
+    match outcome {
         Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(Failure::unusable(
             format_args!("standard output cannot be written: {error}"),
         )),
