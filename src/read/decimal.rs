@@ -11,8 +11,8 @@ const POWERS: [u64; 9] = [
     10_000_000,
     100_000_000,
 ];
-/// So many digits always make an integer that an `f64` holds exactly.
-const EXACT_DIGITS: usize = 15;
+/// So many digits always fit in a `u64`.
+const MAX_DIGITS: usize = 19;
 
 /// The finite number that starts `text`, with this decimal `mark`; its length in bytes; and
 /// whether it may have a mark.
@@ -21,15 +21,14 @@ pub(super) fn leading_number(text: &[u8], mark: u8) -> Option<(f64, usize, bool)
     short_number(text, mark).or_else(|| any_number(text, mark))
 }
 
-/// Up to seven digits before the mark, and fifteen in all. They and the power of ten are exact in
-/// an `f64`, so one division rounds correctly.
+/// A number without an exponent, and with no more than [`MAX_DIGITS`].
 #[inline(always)]
 fn short_number(text: &[u8], mark: u8) -> Option<(f64, usize, bool)> {
     let text: &[u8; 32] = text.first_chunk()?;
     let sign = usize::from(text[0] == b'-');
     let (mut whole, mut at) = (0, sign);
     while text[at].is_ascii_digit() {
-        if at == sign + 7 {
+        if at == sign + MAX_DIGITS {
             return None;
         }
         whole = 10 * whole + u64::from(text[at] - b'0');
@@ -45,7 +44,7 @@ fn short_number(text: &[u8], mark: u8) -> Option<(f64, usize, bool)> {
         loop {
             let (digits, count) = leading_digits(u64::from_le_bytes(*text[at..].first_chunk()?));
             at += count;
-            if at > sign + 1 + EXACT_DIGITS {
+            if at > sign + 1 + MAX_DIGITS {
                 return None;
             }
             whole = whole * POWERS[count] + digits;
@@ -55,9 +54,23 @@ fn short_number(text: &[u8], mark: u8) -> Option<(f64, usize, bool)> {
             }
         }
     }
-    let magnitude = whole as i64 as f64 / power as i64 as f64;
+    let magnitude = quotient(whole, power);
     let value = f64::from_bits(magnitude.to_bits() | (sign as u64) << 63);
     (!text[at].eq_ignore_ascii_case(&b'e')).then_some((value, at, has_mark))
+}
+
+/// `whole / power`, correctly rounded. Any power of ten in a `u64` is exact in an `f64`.
+#[inline(always)]
+fn quotient(whole: u64, power: u64) -> f64 {
+    if whole < 1 << f64::MANTISSA_DIGITS {
+        return whole as i64 as f64 / power as f64;
+    }
+    // The quotient gets 62 to 64 bits, and the last of them stands for any remainder.
+    let shift = 62 + power.ilog2() - whole.ilog2().min(62);
+    let (scaled, power) = (u128::from(whole) << shift, u128::from(power));
+    let rounded_down = scaled / power;
+    let bits = rounded_down as u64 | u64::from(rounded_down * power != scaled);
+    bits as f64 * f64::from_bits(1_f64.to_bits() - (u64::from(shift) << 52))
 }
 
 /// The value and the count of the digits that start `word`.
@@ -108,7 +121,7 @@ mod tests {
 
         #[test]
         fn agrees_with_the_standard_library(
-            number in r"-?[0-9]{1,10}(\.[0-9]{0,17})?([eE]-?[0-9]{1,2})?",
+            number in r"-?([0-9]{1,4}|[0-9]{1,20})(\.[0-9]{0,17})?([eE]-?[0-9]{1,2})?",
             mark in prop::sample::select(vec![".", ","]),
         ) {
             let text = format!("{};{:40}", number.replace('.', mark), 7);

@@ -47,6 +47,36 @@ pub(super) struct PlainRows {
     pub position_mark: Option<u8>,
 }
 
+/// The time of the row above, which a long table repeats for each agent.
+#[derive(Default)]
+struct LatestTime {
+    time: f64,
+    length: usize,
+    /// The cell and the byte after it, and a mask of as many bytes, if they fit.
+    spelling: Option<(u128, u128)>,
+}
+
+impl LatestTime {
+    #[inline(always)]
+    fn new(time: f64, text: &[u8], length: usize) -> Self {
+        let spelling = text.first_chunk().filter(|_| length < 16).map(|&word| {
+            let mask = u128::MAX >> (8 * (15 - length));
+            (u128::from_le_bytes(word) & mask, mask)
+        });
+        Self {
+            time,
+            length,
+            spelling,
+        }
+    }
+
+    #[inline(always)]
+    fn is_repeated(&self, text: &[u8]) -> bool {
+        (self.spelling.zip(text.first_chunk()))
+            .is_some_and(|((cell, mask), &word)| u128::from_le_bytes(word) & mask == cell)
+    }
+}
+
 impl Plan {
     /// `None` for a table that the fast path cannot read.
     pub fn new(header: &Header, unit: TimeUnit, mark: u8) -> Option<Self> {
@@ -83,11 +113,11 @@ impl Plan {
             time_mark: None,
             position_mark: None,
         };
-        let mut at = 0;
+        let (mut at, mut latest) = (0, LatestTime::default());
         while at < text.len() {
             if !matches!(text[at], b'\r' | b'\n') {
                 (rows.times.len() < most).then_some(())?;
-                at = self.parse_row(text, at, &mut rows)?;
+                at = self.parse_row(text, at, &mut rows, &mut latest)?;
             }
             at += match text[at..] {
                 [b'\n', ..] => 1,
@@ -101,7 +131,13 @@ impl Plan {
 
     /// Returns where the row ends.
     #[inline(always)]
-    fn parse_row(&self, text: &[u8], mut at: usize, rows: &mut PlainRows) -> Option<usize> {
+    fn parse_row(
+        &self,
+        text: &[u8],
+        mut at: usize,
+        rows: &mut PlainRows,
+        latest: &mut LatestTime,
+    ) -> Option<usize> {
         if comment(&text[at..]).is_some() {
             return None;
         }
@@ -129,11 +165,15 @@ impl Plan {
                     at += length;
                 }
                 Cell::Time => {
-                    let (count, length, marked) = leading_number(&text[at..], self.mark)?;
-                    let time = self.unit.seconds(count)?;
-                    (time.abs() <= Readings::MAX_TIME).then(|| rows.times.push(time))?;
-                    rows.time_mark = rows.time_mark.or(marked.then_some(self.mark));
-                    at += length;
+                    if !latest.is_repeated(&text[at..]) {
+                        let (count, length, marked) = leading_number(&text[at..], self.mark)?;
+                        let time = self.unit.seconds(count)?;
+                        (time.abs() <= Readings::MAX_TIME).then_some(())?;
+                        rows.time_mark = rows.time_mark.or(marked.then_some(self.mark));
+                        *latest = LatestTime::new(time, &text[at..], length);
+                    }
+                    rows.times.push(latest.time);
+                    at += latest.length;
                 }
                 Cell::Agent | Cell::Ignored => {
                     let (content, end) = self.text_cell(text, at)?;
