@@ -148,6 +148,9 @@ pub enum ReadCause {
     /// A row has a position and no agent.
     #[error("the row has a position, but column {0:?} is empty; name the agent on every row")]
     MissingAgent(String),
+    /// A row starts with `#`, which could mark a comment or start an agent's name.
+    #[error("this may be a comment or a reading of agent \"#{}\"; remove the row, or the # of the name", .0.escape_debug())]
+    CommentOrName(String),
     /// Some files have positions in metres and others in degrees.
     #[error(
         "some files give metres and others latitude and longitude; if all have the latter, choose them with --position"

@@ -49,7 +49,10 @@ impl Header {
                 nearest_miss.1 = ReadCause::NoHeader.into();
             }
             let is_comment = comment(line).is_some();
-            if let Some(header) = found.take_if(|header| !is_comment && header.is_above(line)) {
+            let is_data = |header: &mut Self| {
+                !is_comment && header.is_above(line) || header.hashed_name(line).is_some()
+            };
+            if let Some(header) = found.take_if(is_data) {
                 let rate = header.rate.or(rate);
                 return Ok(Self { rate, ..header }.without_row_counter(lines, settings));
             }
@@ -156,6 +159,21 @@ impl Header {
                 cell.first().is_some_and(u8::is_ascii_digit)
                     || numbers.parse(cell).is_some_and(f64::is_finite)
             })
+    }
+
+    /// The agent, if `line` is a comment that could also be a row of an agent called, say, `#1`.
+    pub fn hashed_name(&self, line: &[u8]) -> Option<String> {
+        let name = line
+            .strip_prefix(b"#")
+            .filter(|_| self.layout.agent == Some(0))?;
+        name.first().filter(|byte| byte.is_ascii_alphanumeric())?;
+        let mut splitter = Splitter::new(self.separator);
+        let row = splitter.split(name);
+        let is_number = |column| {
+            Numbers::default().parse(row.cell(column)).is_some() || row.cell(column).contains(&b':')
+        };
+        (row.len() >= self.headings.len() && self.layout.numeric().all(is_number))
+            .then(|| String::from_utf8_lossy(row.cell(0)).into_owned())
     }
 
     fn take_units(&mut self, line: &[u8]) {

@@ -1,14 +1,18 @@
 //! Walks a table from its header to its end, and decides which lines are not data.
 
+use std::collections::HashMap;
 use std::io::Read;
 use std::sync::Arc;
 
+use formation_sim::Readings;
+
+use super::error::excerpt;
 use super::header::Header;
 use super::lines::Lines;
 use super::part::{Naming, Part};
 use super::rows::{Row, Splitter, comment};
 use super::table::Table;
-use super::{ReadError, Reader};
+use super::{ReadCause, ReadError, Reader};
 
 /// Reads a whole table.
 pub(super) fn read(
@@ -23,11 +27,13 @@ pub(super) fn read(
     table.note_frame(splitter.split(lines.current()));
     let mut ending = Ending::new(&header);
     let mut planned_mark = None;
+    let mut hashed_names = HashMap::new();
     loop {
         if comment(lines.current()).is_none() {
             let (line, unfinished) = (lines.number, lines.is_unfinished());
             let row = splitter.row(&mut lines)?;
-            if unfinished && ending.is_cut_short(row) {
+            if unfinished && (ending.is_cut_short(row) || cuts_a_name(&header, table.agents(), row))
+            {
                 table
                     .source
                     .cut_short
@@ -38,6 +44,10 @@ pub(super) fn read(
                 return Err(cause.at(line));
             }
             ending.note(row);
+        } else if let Some(name) = header.hashed_name(lines.current())
+            && hashed_names.len() < Readings::MAX_AGENTS
+        {
+            hashed_names.entry(name).or_insert(lines.number);
         }
         if lines.ends_block() {
             let mark = table.decimal_mark();
@@ -52,9 +62,29 @@ pub(super) fn read(
             }
         }
         if !lines.advance()? {
-            return Ok(table.finish()?);
+            break;
         }
     }
+    // A row of a known agent was commented out; any other may be all there is of its agent.
+    for agent in table.agents() {
+        hashed_names.remove(agent);
+    }
+    match hashed_names.into_iter().min_by_key(|&(_, line)| line) {
+        Some((name, line)) => Err(ReadCause::CommentOrName(excerpt(name.as_bytes())).at(line)),
+        None => Ok(table.finish()?),
+    }
+}
+
+/// Whether `row` ends in the name of no agent so far, but in the start of one.
+fn cuts_a_name(header: &Header, agents: &[String], row: Row) -> bool {
+    let name = row.cell(row.len().saturating_sub(1));
+    let mut longer = agents
+        .iter()
+        .filter(|agent| agent.as_bytes().starts_with(name))
+        .peekable();
+    header.layout.agent.map(|column| column + 1) == Some(row.len())
+        && longer.peek().is_some()
+        && longer.all(|agent| agent.len() > name.len())
 }
 
 /// How the rows of a table end, against which a last row without its line ending is judged.

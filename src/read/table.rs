@@ -87,6 +87,11 @@ impl<'a> Table<'a> {
             .filter(|frame| !frame.is_empty());
     }
 
+    /// The agents so far.
+    pub fn agents(&self) -> &[String] {
+        self.readings.agents()
+    }
+
     fn certain_mark(&self) -> Option<u8> {
         (self.numbers.certain_mark()).or(self.times.numbers.certain_mark())
     }

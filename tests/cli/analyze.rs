@@ -24,6 +24,32 @@ fn a_file_and_standard_input_give_the_answer_of_the_library() {
 }
 
 #[test]
+fn each_agent_may_have_a_file_of_its_own() {
+    let folder = Folder::new();
+    let table = folder.answer("simulate pentagram --out -");
+    fs::write(folder.path("all.csv"), &table).unwrap();
+    for name in ["r0", "r1", "r2", "r3", "r4"] {
+        let rows = table
+            .lines()
+            .filter_map(|row| row.split_once(&format!(",{name},")));
+        let rows: String = rows
+            .map(|(time, position)| format!("{time},{position}\n"))
+            .collect();
+        fs::write(
+            folder.path(&format!("{name}.csv")),
+            format!("t,x,y\n{rows}"),
+        )
+        .unwrap();
+    }
+    let [apart, together] = ["r0.csv r1.csv r2.csv r3.csv r4.csv", "all.csv"].map(|files| {
+        serde_json::from_str::<Analysis>(&folder.answer(&format!("analyze --json {files}")))
+            .unwrap()
+    });
+    assert_eq!(apart.segments, together.segments);
+    folder.assert_refuses("analyze r0.csv", 1, "only one agent");
+}
+
+#[test]
 fn columns_can_be_named() {
     let folder = Folder::new();
     let table = folder.answer("simulate pentagram --out -");

@@ -62,6 +62,10 @@ fn bad_tables_name_line_cause_and_remedy() {
             "time,agent,x\n0,\"a,1\n1,a,1\n",
             "line 2: a quotation mark is never closed",
         ),
+        (
+            "agent,time,x\n#1,0,1\nb,0,1\nb,1,1\n",
+            "line 2: this may be a comment or a reading of agent \"#1\"",
+        ),
         ("time;x\n0;1,234\n1;2.5\n", "line 3: \"1,234\" leaves open"),
         (
             "time;x\n0;1,234\n1;1,234,567\n",

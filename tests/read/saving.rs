@@ -117,3 +117,15 @@ fn a_number_cut_short_is_dropped_and_a_whole_one_kept() {
         assert_eq!(account.cut_short.len(), 31 - samples, "{last}");
     }
 }
+
+#[test]
+fn neither_a_name_cut_short_nor_a_comment_is_an_agent() {
+    for table in [
+        "time,x,agent\n0,1,r10\n1,1,r10\n2,1,r1",
+        "time,x,agent\n0,1,r10\n1,1,r10",
+        "agent,time,x\n#r10,-1,1\nr10,0,1\n#then, it, stopped\nr10,1,1\n",
+    ] {
+        let found = trajectory(table);
+        assert_eq!(found.positions().dim(), (2, 1, 1), "{table:?}");
+    }
+}
