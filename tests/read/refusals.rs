@@ -66,6 +66,10 @@ fn bad_tables_name_line_cause_and_remedy() {
             "agent,time,x\n#1,0,1\nb,0,1\nb,1,1\n",
             "line 2: this may be a comment or a reading of agent \"#1\"",
         ),
+        (
+            "time,lat,lon\n2,1,\n0,1,\n1,1,\n",
+            "the readings make no trajectory",
+        ),
         ("time;x\n0;1,234\n1;2.5\n", "line 3: \"1,234\" leaves open"),
         (
             "time;x\n0;1,234\n1;1,234,567\n",

@@ -177,7 +177,7 @@ impl<'a> Tree<'a> {
     pub fn body(&self, frame: &'a str) -> Option<&'a str> {
         let is_body = |frame: &&str| {
             let moves = |link: &Link| {
-                !link.stream.is_fixed && !(link.is_still && self.bearing.contains(frame))
+                !(link.stream.is_fixed || link.is_still && self.bearing.contains(frame))
             };
             is_base(frame)
                 || self.carried.contains(frame)

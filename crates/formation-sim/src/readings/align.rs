@@ -62,6 +62,9 @@ impl Trajectory {
         }
         readings.leave_grid()?;
         let axes = readings.axes_seen();
+        if axes.is_empty() {
+            return Err(Error::TooFewReadings);
+        }
         let Readings {
             names,
             mut tracks,
