@@ -89,7 +89,8 @@ fn leading_digits(word: u64) -> (u64, usize) {
 
 #[inline(never)]
 fn any_number(text: &[u8], mark: u8) -> Option<(f64, usize, bool)> {
-    let mut copy = [0; 40];
+    // A longer number stops short of its separator, which sends its block to the slow path.
+    let mut copy = [0; 48];
     let text = if mark == b'.' {
         text
     } else {
