@@ -3,6 +3,7 @@
 mod departure;
 mod moment;
 mod partition;
+mod push;
 mod rough;
 mod scan;
 mod story;

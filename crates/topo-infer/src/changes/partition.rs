@@ -19,7 +19,7 @@ const CURIOUS: f64 = 1.5;
 const SAMPLES_PER_CUT: usize = 200;
 const LEAST_CUTS: usize = 7;
 /// What it costs to learn a spell's two noise levels, in nats.
-const NOISE_COST: f64 = 3.0;
+pub(super) const NOISE_COST: f64 = 3.0;
 
 pub(super) struct Partition<'a> {
     pub scene: &'a Scene<'a>,
@@ -28,7 +28,7 @@ pub(super) struct Partition<'a> {
 }
 
 impl Partition<'_> {
-    fn tight(&self, range: Range<usize>) -> Tight<'_> {
+    pub fn tight(&self, range: Range<usize>) -> Tight<'_> {
         Tight {
             scene: self.scene,
             prior: self.prior,

@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 
 use super::departure::{Breach, Judge};
-use super::partition::SHORTEST;
+use super::partition::{NOISE_COST, SHORTEST};
+use super::push;
 use crate::spell::Spell;
 
 /// What is known of the changes at one sample.
@@ -15,6 +16,39 @@ pub(super) struct Occasion {
     pub team_wide: bool,
 }
 
+/// Replaces the agent's own changes by a growing push, where that costs less than they do.
+fn with_pushes(judge: &Judge, mut spells: Vec<Spell>, occasions: &BTreeMap<usize, Occasion>) -> Vec<Spell> {
+    let partition = &judge.partition;
+    let own = |spell: &&Spell| !occasions.get(&spell.range.start).is_some_and(|occasion| occasion.team_wide);
+    let mut base = 0;
+    while base + 1 < spells.len() {
+        let last = base + spells[base + 1..].iter().take_while(own).count();
+        let range = spells[base].range.start..spells[last].range.end;
+        let push = spells[base]
+            .exact()
+            .filter(|_| last > base && spells[base].is_lawful() && spells[base].breach.is_none())
+            .and_then(|fit| push::fit(partition, &fit.model, range.clone()));
+        if let Some(push) = push {
+            let pieces = spells[base..=last].iter().map(|spell| partition.cost(spell) + judge.price);
+            let lead = pieces.sum::<f64>() - (push.cost + NOISE_COST + 2.0 * judge.price);
+            let before = (lead > 0.0).then(|| partition.spell(range.start..push.onset + 1, &spells[base]));
+            if let Some(before) = before.filter(Spell::is_lawful) {
+                let gain = spells[base + 1..=last].iter().map(|spell| spell.gain).fold(0.0, f64::max);
+                let after = Spell {
+                    breach: Some(Breach::Displaced),
+                    margin: lead.min(gain + lead - judge.price),
+                    spread: 0.25 * spells[base + 1].range.start.abs_diff(push.onset) as f64,
+                    ..Spell::over(push.onset..range.end)
+                };
+                let before = Spell { spread: spells[base].spread, gain: spells[base].gain, ..before };
+                spells.splice(base..=last, [before, after]);
+            }
+        }
+        base += 1;
+    }
+    spells
+}
+
 /// The agent's spells with departures marked, and the cuts that mean nothing removed.
 pub(super) fn tell(
     judge: &Judge,
@@ -24,6 +58,7 @@ pub(super) fn tell(
     let Some(first) = spells.iter().position(Spell::is_lawful) else {
         return spells;
     };
+    let spells = with_pushes(judge, spells, occasions);
     let mut spells = spells.into_iter();
     let lawless: Vec<Spell> = spells.by_ref().take(first).collect();
     let mut told: Vec<Spell> = spells.by_ref().take(1).collect();
@@ -42,6 +77,10 @@ pub(super) fn tell(
     }
     let mut base = told.len() - 1;
     for mut spell in spells {
+        if spell.breach.is_some() && told[told.len() - 1].breach.is_none() {
+            told.push(spell);
+            continue;
+        }
         let occasion = occasions.get(&spell.range.start);
         let team_wide = occasion.is_some_and(|occasion| occasion.team_wide);
         let last = told.len() - 1;

@@ -152,6 +152,9 @@ impl Pass {
 
             let own = pass.own(scene, at);
             let mut command = scene.turned(model.offset, t) + scene.fed_forward(agent, t);
+            if let Some((onset, growth)) = model.push {
+                command += growth * t.saturating_sub(onset) as f64;
+            }
             let mut disturbance = model.process;
             for (&neighbour, &weight) in model.set.iter().zip(&model.weights) {
                 command += weight * (earlier(&scene.paths[neighbour], t, heard) - own);

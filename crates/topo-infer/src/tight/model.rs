@@ -27,6 +27,8 @@ pub(crate) struct Model {
     pub process: f64,
     /// The variance of noise that inertia carries on into later steps.
     pub force: f64,
+    /// A push that grows by this much at each sample after the one given.
+    pub push: Option<(usize, DVec3)>,
 }
 
 /// What is left of an agent's steps once its neighbours' pull is taken out.
@@ -65,24 +67,10 @@ impl Model {
 
     /// Sets the steps along the agent's estimated path against the commands of this model.
     pub fn balance(&self, scene: &Scene, agent: usize, range: Range<usize>) -> Balance {
-        let Self { set, weights, .. } = self;
-        let (path, heard) = (&scene.paths[agent], scene.terms.heard_age(self.total()));
+        let path = &scene.paths[agent];
         let (mut count, mut sum, mut energy, mut motion) = (0.0, DVec3::ZERO, 0.0, 0.0);
-        for t in (range.start..range.end - 1)
-            .filter(|&t| scene.recording.has_step(agent, t) && scene.is_known(set, t))
-        {
-            let own = earlier(path, t, scene.terms.timing.own);
-            let pull: DVec3 = set
-                .iter()
-                .zip(weights)
-                .map(|(&neighbour, &weight)| {
-                    weight * (earlier(&scene.paths[neighbour], t, heard) - own)
-                })
-                .sum();
-            let rest = scene.unturned(
-                path[t + 1] - path[t] - pull - scene.fed_forward(agent, t),
-                t,
-            );
+        for (t, rest) in self.rests(scene, agent, range) {
+            let rest = scene.unturned(rest, t);
             (count, sum, energy) = (count + 1.0, sum + rest, energy + rest.length_squared());
             motion += path[t + 1].distance_squared(path[t]);
         }
@@ -94,6 +82,27 @@ impl Model {
             variance: unexplained / scene.recording.axes() as f64,
             motion: motion / (count * scene.recording.axes() as f64),
         }
+    }
+
+    /// Each known step along the agent's estimated path, less what its neighbours account for.
+    pub fn rests<'s>(
+        &'s self,
+        scene: &'s Scene,
+        agent: usize,
+        range: Range<usize>,
+    ) -> impl Iterator<Item = (usize, DVec3)> + 's {
+        let (path, heard) = (&scene.paths[agent], scene.terms.heard_age(self.total()));
+        let rest = move |t: usize| {
+            let own = earlier(path, t, scene.terms.timing.own);
+            let pull = |(&neighbour, &weight): (&usize, &f64)| {
+                weight * (earlier(&scene.paths[neighbour], t, heard) - own)
+            };
+            let pull: DVec3 = self.set.iter().zip(&self.weights).map(pull).sum();
+            (t, path[t + 1] - path[t] - pull - scene.fed_forward(agent, t))
+        };
+        (range.start..range.end - 1)
+            .filter(move |&t| scene.recording.has_step(agent, t) && scene.is_known(&self.set, t))
+            .map(rest)
     }
 
     /// The `shortlist` together with the model's own set, ascending.
