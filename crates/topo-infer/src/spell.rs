@@ -46,6 +46,28 @@ impl Spell {
         self.exact().is_some_and(|fit| fit.rivals[0].keeps_shape)
     }
 
+    /// Makes `set` likelier by `nats` in the tight fit.
+    pub fn favour(&mut self, set: &[usize], nats: f64, prior: &Prior) {
+        if let Some(Fit { rivals, .. }) = &mut self.tight {
+            let favoured = |rival: Rival| {
+                let bonus = f64::from(rival.set.as_slice() == set) * nats;
+                rival.charged(-bonus)
+            };
+            *rivals = rivals.drain(..).map(favoured).collect();
+            rivals.sort_by(|a, b| prior.score(a).total_cmp(&prior.score(b)));
+        }
+    }
+
+    /// Rules out every neighbour.
+    pub fn follow_nobody(&mut self) {
+        self.tight = None;
+        self.screened.rivals.retain(|rival| rival.set.is_empty());
+    }
+
+    pub fn is_ruled_alone(&self) -> bool {
+        self.tight.is_none() && matches!(&self.screened.rivals[..], [only] if only.set.is_empty())
+    }
+
     /// Lets this spell's fit stand for an adjacent one's samples too.
     pub fn extend_over(&mut self, other: &Self) {
         self.range = self.range.start.min(other.range.start)..self.range.end.max(other.range.end);

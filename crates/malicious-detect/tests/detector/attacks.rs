@@ -58,6 +58,17 @@ fn catches_a_replay() {
 }
 
 #[test]
+fn catches_two_agents_that_collude() {
+    let attack = Attack::Collusion {
+        partner: 4,
+        loyalty: 0.5,
+        speed: 0.5,
+    };
+    let team = chain().attack(2, 150, attack);
+    usually(vec![2, 4], |seed| suspects(&verdicts(&team, seed)));
+}
+
+#[test]
 fn gives_a_plain_reason() {
     usually(Some("stopped responding to r1".to_owned()), |seed| {
         let run = chain().attack(2, 150, Attack::Freeze).simulate(300, seed);

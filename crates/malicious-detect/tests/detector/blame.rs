@@ -23,6 +23,11 @@ fn a_glitching_sensor_is_no_offence() {
 }
 
 #[test]
+fn following_an_unobserved_agent_is_no_offence() {
+    assert_innocent(&chain().unobserved([2]));
+}
+
+#[test]
 fn another_known_law_is_no_offence() {
     assert_innocent(&team().speed_limit(3.0));
     assert_innocent(&team().epsilon(0.1).delay(2));

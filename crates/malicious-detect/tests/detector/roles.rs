@@ -2,6 +2,7 @@
 
 use formation_sim::Attack;
 use malicious_detect::{Error, Reason};
+use ndarray::Array3;
 
 use super::*;
 
@@ -44,6 +45,22 @@ fn once_leaders_are_declared_an_agent_that_follows_nobody_is_a_suspect() {
         let intruder = verdicts[5].clone();
         (suspects(&verdicts), intruder.role, intruder.reason)
     });
+}
+
+#[test]
+fn a_rigid_or_unseen_team_is_undetermined() {
+    let rigid = |(sample, agent, _)| (sample as f64 / 20.0).sin() + agent as f64;
+    let teams = [
+        (Array3::from_shape_fn((100, 4, 2), rigid), Reason::Rigid),
+        (Array3::zeros((100, 4, 2)), Reason::Rigid),
+        (Array3::from_elem((100, 4, 2), f64::NAN), Reason::Unobserved),
+    ];
+    for (positions, reason) in teams {
+        for verdict in &assess(&Trajectory::new(positions, 0.2).unwrap())[1..] {
+            assert_eq!((verdict.role, verdict.suspect), (Role::Undetermined, false));
+            assert_eq!(verdict.reason.as_ref(), Some(&reason));
+        }
+    }
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use glam::DVec2;
 use ndarray::{Array3, Axis};
-use topo_infer::Inference;
+use topo_infer::{Inference, LawFit};
 
 use super::*;
 
@@ -32,9 +32,26 @@ fn holding_distances(seed: u64) -> Inference {
 }
 
 #[test]
+fn the_law_is_called_unknown() {
+    usually(LawFit::Unknown, |seed| holding_distances(seed).law().fit);
+}
+
+#[test]
 fn nobody_is_accused() {
     usually(vec![], |seed| {
         let detector = Detector::default().leaders([0]);
         suspects(&detector.assess(&holding_distances(seed)).unwrap())
+    });
+}
+
+#[test]
+fn no_wrong_link_is_called_sure() {
+    usually(0, |seed| {
+        let found = holding_distances(seed);
+        let segments = found.segments().iter();
+        let cells = segments.flat_map(|segment| segment.probabilities.indexed_iter());
+        let sure = cells.filter(|&(_, &probability)| probability >= 0.95);
+        sure.filter(|((follower, follows), _)| !NEIGHBOURS[*follower].contains(follows))
+            .count()
     });
 }

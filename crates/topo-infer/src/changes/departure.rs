@@ -16,6 +16,8 @@ use crate::tight::{Model, Pass, free_cost};
 const REWIRED: f64 = 3.0;
 /// Process noise counts as raised above this many times the old variance.
 const RAISED: f64 = 4.0;
+/// The ratios of one gain to another that count as no change.
+const SAME_GAIN: std::ops::Range<f64> = 0.75..1.33;
 /// The ratios to its old variance at which a sensor may have gone bad.
 const GLITCHES: [f64; 7] = [1.0, 2.0, 4.0, 12.0, 40.0, 200.0, 2000.0];
 
@@ -100,7 +102,21 @@ impl Judge<'_> {
         if rewired && !unsteady {
             let best = &fit.rivals[0];
             let odd_gain = prior.is_maverick(best) && !prior.is_maverick(&old.rivals[0]);
-            return (odd_gain && !best.keeps_shape).then_some(Breach::Rewired);
+            // A link that merely outlasts others keeps its weight.
+            let reweighted =
+                best.set
+                    .iter()
+                    .zip(&prior.weights(best))
+                    .any(|(neighbour, weight)| {
+                        let place = old.model.set.iter().position(|each| each == neighbour);
+                        place.is_some_and(|place| {
+                            !SAME_GAIN.contains(&(weight / old.model.weights[place]))
+                        })
+                    });
+            // Gains that are shared out anew are lawful, unless the agent also leaves its place.
+            let pushes = reweighted && prior.is_uniform() && !best.keeps_place;
+            return (pushes || (odd_gain && (reweighted || !best.keeps_shape)))
+                .then_some(Breach::Rewired);
         }
         let same = fit
             .rivals
@@ -113,9 +129,19 @@ impl Judge<'_> {
             _ if unsteady => Breach::Jitter {
                 ratio: (new.process / old.model.process).sqrt(),
             },
-            _ if !(0.75..1.33).contains(&ratio) => Breach::Gain { ratio },
+            _ if !SAME_GAIN.contains(&ratio) => Breach::Gain { ratio },
             _ => Breach::Displaced,
         })
+    }
+
+    /// Whether a lawful spell is long, or else leaves no doubt of links like the team's.
+    pub fn is_convincing(&self, spell: &Spell) -> bool {
+        const SURE: f64 = 0.95;
+        let (prior, rivals) = (&self.team.prior, spell.rivals());
+        spell.range.len() >= 3 * SHORTEST
+            || (prior.probabilities(rivals)[0] > SURE
+                && !prior.is_maverick(&rivals[0])
+                && !spell.is_strained(prior))
     }
 
     /// Whether some other set is clearly better than `old`, which costs nothing to name.

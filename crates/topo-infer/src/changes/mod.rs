@@ -13,6 +13,7 @@ use rayon::prelude::*;
 
 pub use departure::Breach;
 
+use crate::LawFit;
 use crate::spell::Spell;
 use crate::team::Team;
 use departure::Judge;
@@ -25,26 +26,39 @@ const ROUNDS: usize = 4;
 const TENTATIVE: f64 = 2.0;
 /// Exact laws are taken to hold if they cover this share of the time in which agents follow anyone.
 const LAWFUL_SHARE: f64 = 0.25;
+/// A rough law is believed if the typical follower shows the same neighbours in this share of the
+/// pieces of its recording.
+const AGREEMENT: f64 = 0.7;
 
 /// Cuts the team's spells wherever a law changes, so that a steady recording shows a change with a
 /// probability of at most `false_alarm_rate`.
 pub(crate) fn find(team: &mut Team, false_alarm_rate: f64) {
     // A Bayes factor exceeds 1/α with a probability of α at most, and each sample is a try.
     let price = (team.recording.samples as f64 / false_alarm_rate).ln();
-    if team.is_rough() || !find_exact(team, price) {
-        team.fit = crate::LawFit::Rough;
-        rough::find(team, price);
+    let (steady, prior) = (team.spells.clone(), team.prior.clone());
+    let exact = find_exact(team, &steady, price);
+    if !exact || team.is_patched() {
+        (team.spells, team.prior) = (steady, prior);
+        team.loosen();
+        // Readings clean enough for a patchwork would show a true link in every piece.
+        let agreement = rough::find(team, price, exact);
+        team.fit = match agreement.map_or(!exact, |share| share >= AGREEMENT) {
+            true => LawFit::Rough,
+            false => LawFit::Unknown,
+        };
+    }
+    if team.keeps_company_lawlessly() {
+        team.fit = LawFit::Unknown;
     }
 }
 
-/// Returns false, and leaves the team as it was, if exact laws explain little even in pieces.
-fn find_exact(team: &mut Team, price: f64) -> bool {
-    let (steady, prior) = (team.spells.clone(), team.prior.clone());
+/// Returns false if exact laws explain little, even in pieces of the `steady` spells.
+fn find_exact(team: &mut Team, steady: &[Vec<Spell>], price: f64) -> bool {
     let restore_lawless = |team: &mut Team| {
         let lawless = team
             .spells
             .iter_mut()
-            .zip(&steady)
+            .zip(steady)
             .filter(|(spells, _)| !spells.iter().any(Spell::is_lawful));
         lawless.for_each(|(spells, steady)| spells.clone_from(steady));
     };
@@ -64,7 +78,6 @@ fn find_exact(team: &mut Team, price: f64) -> bool {
             .map(|spell| spell.range.len())
             .sum();
         if round == 0 && (lawful as f64) < LAWFUL_SHARE * following as f64 {
-            (team.spells, team.prior) = (steady, prior);
             return false;
         }
         restore_lawless(team);
@@ -84,6 +97,7 @@ fn find_exact(team: &mut Team, price: f64) -> bool {
     }
     restore_lawless(team);
     interpret(team, price);
+    together::doubt_bystanders(team);
     // Joining may leave an agent with one spell that is neither exact nor screened.
     for (spells, steady) in team
         .spells
@@ -91,7 +105,7 @@ fn find_exact(team: &mut Team, price: f64) -> bool {
         .zip(steady)
         .filter(|(spells, _)| spells.len() == 1)
     {
-        spells[0].screened = steady.into_iter().next().unwrap_or_default().screened;
+        spells[0].screened.clone_from(&steady[0].screened);
     }
     true
 }
@@ -144,7 +158,7 @@ fn settle(team: &mut Team) {
 fn interpret(team: &mut Team, price: f64) {
     let followers = together::followers(&team.spells);
     let occasion = |(sample, group): (usize, together::Group)| {
-        let team_wide = group.len() >= 2 && 2 * group.len() > followers;
+        let team_wide = together::is_team_wide(&group, followers);
         (
             sample,
             Occasion {

@@ -1,5 +1,6 @@
 //! Cuts one agent's time into spells, and joins those that the evidence does not keep apart.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 use super::moment::{Change, Moment, locate};
@@ -7,7 +8,7 @@ use super::scan::Scan;
 use crate::recording::NOISE_FLOOR;
 use crate::rivals::Prior;
 use crate::spell::Spell;
-use crate::tight::{Design, Model, Pass, Scene, Tight, free_cost};
+use crate::tight::{Design, Fit, Model, Pass, Scene, Tight, free_cost};
 
 /// The fewest steps in a spell.
 pub(super) const SHORTEST: usize = 12;
@@ -15,6 +16,8 @@ pub(super) const SHORTEST: usize = 12;
 const NEAR: usize = 4 * SHORTEST;
 /// An exact fit is scanned above this surprise, which white noise reaches about one time in ten.
 const CURIOUS: f64 = 1.5;
+/// Above this surprise, the fit's own filter is not trusted to show a change.
+const STRAINED: f64 = 6.0;
 /// One scan proposes at most one cut per this many samples, or [`LEAST_CUTS`].
 const SAMPLES_PER_CUT: usize = 200;
 const LEAST_CUTS: usize = 7;
@@ -57,9 +60,26 @@ impl Partition<'_> {
             )
         };
         let mut spell = Spell::over(range);
-        spell.screened.shortlist = tight.shortlist(&model);
-        spell.screened.shortlist.extend(&model.set);
-        spell.tight = tight.fit(model, &spell.screened.shortlist);
+        // Screening a large team costs more than the fit, and is spared where the old law still holds.
+        if like.exact().is_some() && !tight.is_small_team() {
+            let same = |fit: &Fit| {
+                fit.is_exact()
+                    && fit.model.set == model.set
+                    && !self.prior.is_maverick(&fit.rivals[0])
+            };
+            spell
+                .screened
+                .shortlist
+                .clone_from(&like.screened.shortlist);
+            spell.tight = tight
+                .fit(model.clone(), &spell.screened.shortlist)
+                .filter(same);
+        }
+        if spell.tight.is_none() {
+            spell.screened.shortlist = tight.shortlist(&model);
+            spell.screened.shortlist.extend(&model.set);
+            spell.tight = tight.fit(model, &spell.screened.shortlist);
+        }
         spell
     }
 
@@ -72,10 +92,15 @@ impl Partition<'_> {
         else {
             return Vec::new();
         };
-        let pass = Pass::new(self.scene, self.agent, &fit.model, spell.range.clone());
+        // Where the law fails, the fit makes its filter follow the readings, which hides the failure.
+        let model = match fit.misfit.surprise > STRAINED {
+            true => fit.model.clone().steadied(self.scene),
+            false => fit.model.clone(),
+        };
+        let pass = Pass::new(self.scene, self.agent, &model, spell.range.clone());
         let design = Design::new(
             self.scene,
-            &fit.model,
+            &model,
             &pass,
             fit.model.candidates(&spell.screened.shortlist),
         );
@@ -83,7 +108,7 @@ impl Partition<'_> {
             &design,
             &pass,
             shortest,
-            NOISE_FLOOR / fit.model.steady_state(self.scene).1,
+            NOISE_FLOOR / model.steady_state(self.scene).1,
         );
         scan.cuts(LEAST_CUTS.max(spell.range.len() / SAMPLES_PER_CUT))
             .into_iter()
@@ -214,11 +239,18 @@ impl Partition<'_> {
                 spells.iter().rposition(near)?,
             ))
         };
-        let Some(widest) = touched(NEAR) else { return };
+        let Some((first, last)) = touched(SHORTEST - 1) else {
+            return;
+        };
         let mut best: Option<(f64, (usize, usize), [Spell; 2])> = None;
-        let mut options = vec![touched(SHORTEST - 1), touched(2 * SHORTEST), Some(widest)];
-        options.dedup();
-        for (first, last) in options.into_iter().flatten() {
+        // A change may long stay invisible, so the cut on either side may move here from afar.
+        let wider = [
+            (first.saturating_sub(1), last),
+            (first, (last + 1).min(spells.len() - 1)),
+        ];
+        let options = [touched(2 * SHORTEST), touched(NEAR)].into_iter().flatten();
+        let options: BTreeSet<_> = options.chain(wider).chain([(first, last)]).collect();
+        for (first, last) in options {
             let (old, range) = (
                 &spells[first..=last],
                 spells[first].range.start..spells[last].range.end,

@@ -24,7 +24,10 @@ pub(super) fn fit(partition: &Partition, model: &Model, range: Range<usize>) -> 
     // The push and the law's own numbers are fitted in turn.
     for _ in 0..2 {
         let unexplained = |(t, rest): (usize, DVec3)| (t, rest - scene.turned(model.offset, t));
-        let rests: Vec<_> = model.rests(scene, partition.agent, range.clone()).map(unexplained).collect();
+        let rests: Vec<_> = model
+            .rests(scene, partition.agent, range.clone())
+            .map(unexplained)
+            .collect();
         let hinge = likeliest_hinge(&rests)?;
         model.push = Some((hinge.onset, hinge.growth));
         let (_, score) = partition.tight(range.clone()).polish(&mut model)?;
@@ -32,7 +35,10 @@ pub(super) fn fit(partition: &Partition, model: &Model, range: Range<usize>) -> 
         let precision = 1.0 + hinge.energy / model.process;
         let cost = score + 0.5 * scene.recording.axes() as f64 * precision.ln();
         if best.as_ref().is_none_or(|best| cost < best.cost) {
-            best = Some(Push { onset: hinge.onset, cost });
+            best = Some(Push {
+                onset: hinge.onset,
+                cost,
+            });
         }
     }
     best
@@ -56,7 +62,11 @@ fn likeliest_hinge(rests: &[(usize, DVec3)]) -> Option<Hinge> {
         second += shift * (2.0 * first + shift * count);
         (first, moment) = (first + shift * count, moment + shift * sum);
         (count, sum) = (count + 1.0, sum + rest);
-        Hinge { onset, growth: moment / second, energy: moment.length_squared() / second }
+        Hinge {
+            onset,
+            growth: moment / second,
+            energy: moment.length_squared() / second,
+        }
     };
     let hinges = rests.get(SHORTEST..)?.iter().rev().map(hinge);
     hinges

@@ -11,6 +11,7 @@ use rayon::prelude::*;
 
 use super::moment::{Change, locate};
 use crate::loose::Loose;
+use crate::numeric::median;
 use crate::rivals::Set;
 use crate::spell::Spell;
 use crate::team::Team;
@@ -24,11 +25,13 @@ const SHORTEST: usize = 50;
 /// glitch cannot pay for a switch there and back.
 const MOST_BLAME: f64 = 0.75;
 
-pub(super) fn find(team: &mut Team, price: f64) {
+/// Returns the share of the pieces that bear out the typical follower's neighbours, unless the
+/// recording is too short to cut. A piece that shows no neighbour counts against them only if `strict`.
+pub(super) fn find(team: &mut Team, price: f64, strict: bool) -> Option<f64> {
     let samples = team.recording.samples;
     let count = PIECES.min(samples / SHORTEST);
     if count < 4 {
-        return;
+        return None;
     }
     let ranges: Vec<Range<usize>> = (0..count)
         .map(|piece| piece * (samples - 1) / count..(piece + 1) * (samples - 1) / count + 1)
@@ -54,9 +57,13 @@ pub(super) fn find(team: &mut Team, price: f64) {
                 .first()
                 .map(|rival| rival.set.clone())
         };
-        let others: BTreeSet<Set> = pieces
+        let bests: Vec<Set> = pieces
             .iter()
-            .filter_map(best)
+            .map(|piece| best(piece).unwrap_or_default())
+            .collect();
+        let others: BTreeSet<Set> = bests
+            .iter()
+            .cloned()
             .filter(|set| set.as_slice() != steady.set())
             .collect();
         // Following nobody fits any piece in which little happens, so it is no evidence of a change.
@@ -79,17 +86,30 @@ pub(super) fn find(team: &mut Team, price: f64) {
             .iter()
             .map(|&piece| (ranges[piece].start, sets[path[piece]].as_slice()))
             .collect();
-        (parts.len() > 1)
-            .then(|| dated(team, &scene, agent, &parts, ranges[0].len()))
-            .flatten()
+        let votes = bests
+            .iter()
+            .zip(&path)
+            .filter(|(best, _)| strict || !best.is_empty());
+        let agreeing = votes
+            .clone()
+            .filter(|&(best, &set)| *best == sets[set])
+            .count();
+        let agreement = agreeing as f64 / votes.count().max(1) as f64;
+        let dated = (parts.len() > 1).then(|| dated(team, &scene, agent, &parts, ranges[0].len()));
+        (
+            dated.flatten(),
+            (!steady.set().is_empty()).then_some(agreement),
+        )
     };
-    let found: Vec<Option<Vec<Spell>>> =
-        (0..team.spells.len()).into_par_iter().map(spells).collect();
+    let (found, agreements): (Vec<_>, Vec<_>) =
+        (0..team.spells.len()).into_par_iter().map(spells).unzip();
     drop(scene);
     team.spells
         .iter_mut()
         .zip(found)
         .for_each(|(spells, found)| found.into_iter().for_each(|found| *spells = found));
+    let mut agreements: Vec<f64> = agreements.into_iter().flatten().collect();
+    (!agreements.is_empty()).then(|| median(&mut agreements))
 }
 
 /// The set for each piece that costs least in all, by Viterbi's recursion.

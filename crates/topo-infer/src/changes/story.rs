@@ -17,9 +17,17 @@ pub(super) struct Occasion {
 }
 
 /// Replaces the agent's own changes by a growing push, where that costs less than they do.
-fn with_pushes(judge: &Judge, mut spells: Vec<Spell>, occasions: &BTreeMap<usize, Occasion>) -> Vec<Spell> {
+fn with_pushes(
+    judge: &Judge,
+    mut spells: Vec<Spell>,
+    occasions: &BTreeMap<usize, Occasion>,
+) -> Vec<Spell> {
     let partition = &judge.partition;
-    let own = |spell: &&Spell| !occasions.get(&spell.range.start).is_some_and(|occasion| occasion.team_wide);
+    let own = |spell: &&Spell| {
+        !occasions
+            .get(&spell.range.start)
+            .is_some_and(|occasion| occasion.team_wide)
+    };
     let mut base = 0;
     while base + 1 < spells.len() {
         let last = base + spells[base + 1..].iter().take_while(own).count();
@@ -29,18 +37,28 @@ fn with_pushes(judge: &Judge, mut spells: Vec<Spell>, occasions: &BTreeMap<usize
             .filter(|_| last > base && spells[base].is_lawful() && spells[base].breach.is_none())
             .and_then(|fit| push::fit(partition, &fit.model, range.clone()));
         if let Some(push) = push {
-            let pieces = spells[base..=last].iter().map(|spell| partition.cost(spell) + judge.price);
+            let pieces = spells[base..=last]
+                .iter()
+                .map(|spell| partition.cost(spell) + judge.price);
             let lead = pieces.sum::<f64>() - (push.cost + NOISE_COST + 2.0 * judge.price);
-            let before = (lead > 0.0).then(|| partition.spell(range.start..push.onset + 1, &spells[base]));
+            let before =
+                (lead > 0.0).then(|| partition.spell(range.start..push.onset + 1, &spells[base]));
             if let Some(before) = before.filter(Spell::is_lawful) {
-                let gain = spells[base + 1..=last].iter().map(|spell| spell.gain).fold(0.0, f64::max);
+                let gain = spells[base + 1..=last]
+                    .iter()
+                    .map(|spell| spell.gain)
+                    .fold(0.0, f64::max);
                 let after = Spell {
                     breach: Some(Breach::Displaced),
                     margin: lead.min(gain + lead - judge.price),
                     spread: 0.25 * spells[base + 1].range.start.abs_diff(push.onset) as f64,
                     ..Spell::over(push.onset..range.end)
                 };
-                let before = Spell { spread: spells[base].spread, gain: spells[base].gain, ..before };
+                let before = Spell {
+                    spread: spells[base].spread,
+                    gain: spells[base].gain,
+                    ..before
+                };
                 spells.splice(base..=last, [before, after]);
             }
         }
@@ -58,7 +76,16 @@ pub(super) fn tell(
     let Some(first) = spells.iter().position(Spell::is_lawful) else {
         return spells;
     };
-    let spells = with_pushes(judge, spells, occasions);
+    let mut spells = with_pushes(judge, spells, occasions);
+    // Any flaw in the model shows most while the team forms, so other links there need to be clear.
+    if let [early, next, ..] = &spells[..]
+        && first == 0
+        && next.is_lawful()
+        && !judge.is_convincing(early)
+    {
+        let early = spells.remove(0);
+        spells[0].extend_over(&early);
+    }
     let mut spells = spells.into_iter();
     let lawless: Vec<Spell> = spells.by_ref().take(first).collect();
     let mut told: Vec<Spell> = spells.by_ref().take(1).collect();
@@ -98,7 +125,10 @@ pub(super) fn tell(
         let brief_misfit = spell.breach == Some(Breach::Erratic)
             && spell.range.len() < 2 * SHORTEST
             && spell.range.end < judge.team.recording.samples;
-        if unconvincing || brief_misfit || (departed && spell.breach.is_some()) {
+        // A law seen only briefly is not known well enough to hold a small change against the agent.
+        let slight = matches!(spell.breach, Some(Breach::Displaced | Breach::Gain { .. }))
+            && told[base].range.len() < 3 * SHORTEST;
+        if unconvincing || brief_misfit || slight || (departed && spell.breach.is_some()) {
             told[last].extend_over(&spell);
             continue;
         }

@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use rayon::prelude::*;
 
 use super::moment::locate;
-use super::partition::{Partition, reach};
+use super::partition::{Partition, SHORTEST, reach};
 use crate::spell::Spell;
 use crate::team::Team;
 
@@ -32,6 +32,64 @@ pub(super) fn followers(spells: &[Vec<Spell>]) -> usize {
         .iter()
         .filter(|spells| spells.iter().any(Spell::is_lawful))
         .count()
+}
+
+/// Whether most of the team changed, so that nobody stands out.
+pub(super) fn is_team_wide(group: &Group, followers: usize) -> bool {
+    group.len() >= 2 && 2 * group.len() > followers
+}
+
+/// Where most of the team changed its links, the others may have changed theirs for a set that acts
+/// alike. So their spells are cut there too, and the old links only get the odds of being kept.
+pub(super) fn doubt_bystanders(team: &mut Team) {
+    let followers = followers(&team.spells);
+    let mut moments = groups(&team.spells);
+    moments.retain(|_, group| is_team_wide(group, followers));
+    let changes: usize = moments.values().map(Vec::len).sum();
+    // By Laplace's rule.
+    let odds_of_keeping = (followers * moments.len() + 1)
+        .saturating_sub(changes)
+        .max(1) as f64
+        / (changes + 1) as f64;
+    let mut spells = std::mem::take(&mut team.spells);
+    let scene = team.scene();
+    spells
+        .par_iter_mut()
+        .enumerate()
+        .for_each(|(agent, spells)| {
+            let partition = Partition {
+                scene: &scene,
+                prior: &team.prior,
+                agent,
+            };
+            let pieces = |spell: Spell| {
+                let inner = spell.range.start + SHORTEST..spell.range.end.saturating_sub(SHORTEST);
+                let cuts: Vec<usize> = moments
+                    .keys()
+                    .copied()
+                    .filter(|sample| inner.contains(sample))
+                    .collect();
+                if cuts.is_empty() || !spell.is_lawful() || spell.breach.is_some() {
+                    return vec![spell];
+                }
+                let mut pieces = partition.cut(vec![spell.clone()], |_| cuts.clone());
+                let favour = (odds_of_keeping.ln() + team.prior.set_cost(spell.set().len()))
+                    .exp()
+                    .ln_1p();
+                pieces
+                    .iter_mut()
+                    .for_each(|piece| piece.favour(spell.set(), favour, &team.prior));
+                pieces[0].spread = spell.spread;
+                if pieces.iter().all(Spell::is_lawful) {
+                    pieces
+                } else {
+                    vec![spell]
+                }
+            };
+            *spells = spells.drain(..).flat_map(pieces).collect();
+        });
+    drop(scene);
+    team.spells = spells;
 }
 
 /// The nats by which `group` beats the price of a change at an unknown time by unknown agents.
@@ -82,7 +140,11 @@ pub(super) fn align(team: &mut Team, price: f64) {
             if others == 0 {
                 price
             } else {
-                ((followers - others).max(1) as f64 / others as f64).ln()
+                // A lesser moment than the one on offer has yet to pay its price, in equal shares.
+                let lesser = others + 1 < groups[&sample].len()
+                    || (at != sample && 2 * (others + 1) <= followers);
+                let share = f64::from(lesser && at != sample) * price / (others + 1) as f64;
+                share + ((followers - others).max(1) as f64 / others as f64).ln()
             }
         };
         spells

@@ -38,8 +38,14 @@ impl AgentFit {
         let mut spells: Vec<Spell> = (0..found.len())
             .map(|at| Spell::of(team, scene, trajectory, agent, &found[at], lawful(at)))
             .collect();
-        let rigid =
-            spells.iter().all(|spell| spell.alone() > NEGLIGIBLE) && recording.is_rigid(agent);
+        let everyone: Vec<usize> = (0..recording.agents.len()).collect();
+        let rigid = match &found[..] {
+            _ if spells.iter().all(|spell| spell.alone() > NEGLIGIBLE) => {
+                recording.is_rigid(agent, &everyone)
+            }
+            [only] => only.exact().is_none() && recording.is_rigid(agent, only.set()),
+            _ => false,
+        };
         if rigid {
             spells
                 .iter_mut()

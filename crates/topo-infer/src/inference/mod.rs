@@ -38,6 +38,9 @@ impl Inference {
             .into_par_iter()
             .map(describe)
             .collect();
+        if !agents.iter().all(|agent| agent.noise.is_finite()) {
+            return Err(Error::Overflow);
+        }
         let switches = switch::switches(&agents);
         let bounds: Vec<usize> = [0]
             .into_iter()

@@ -6,6 +6,7 @@ use formation_sim::Trajectory;
 use glam::DVec3;
 use serde::{Deserialize, Serialize};
 
+use super::LawFit;
 use crate::changes::Breach;
 use crate::rivals::Rival;
 use crate::team::Team;
@@ -13,6 +14,9 @@ use crate::tight::Scene;
 
 /// Sets less likely than this are left out.
 pub(super) const NEGLIGIBLE: f64 = 1e-4;
+/// Where no known law fits, the chance that the best of them names the right neighbours anyway.
+/// It is about the share of confident links that are right in simulated teams under other laws.
+const TRUST_WITHOUT_LAW: f64 = 0.7;
 
 /// One agent over a stretch in which its law does not change.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -128,13 +132,18 @@ impl Spell {
         lawful: &crate::spell::Spell,
     ) -> Self {
         let (recording, period) = (team.recording, trajectory.period());
+        let trust = if team.fit == LawFit::Unknown {
+            TRUST_WITHOUT_LAW
+        } else {
+            1.0
+        };
         let neighbours = |(rival, probability): (&Rival, f64)| {
             let weights = team.prior.weights(rival);
             let per_second = team.terms.controller_gain(weights.iter().sum()) / period;
             Neighbours {
                 follows: rival.set.to_vec(),
                 weights: weights.iter().map(|weight| weight * per_second).collect(),
-                probability: probability.min(1.0),
+                probability: trust * probability.min(1.0),
             }
         };
         let all = lawful

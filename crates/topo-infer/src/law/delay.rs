@@ -4,29 +4,35 @@ use glam::DVec3;
 
 use super::{Clues, Term, Terms, Timing};
 
-pub(super) const TERM: Term = Term {
-    trials,
-    dial: |terms| (terms.timing.heard > 0.0).then_some(terms.timing.heard),
-    set: |terms, age| delayed(terms, age.clamp(SHORTEST, LONGEST), terms.timing.own > 0.0),
-    stride: 0.5,
-    without: |terms| Terms {
-        timing: Timing::default(),
-        ..terms
-    },
-};
+/// What an agent knows of itself is as old as what it knows of the others.
+pub(super) const THROUGHOUT: Term = term::<true>();
+pub(super) const ON_LINKS: Term = term::<false>();
 
 /// In samples.
 const SHORTEST: f64 = 0.01;
 const LONGEST: f64 = 1000.0;
 
-fn trials(terms: Terms, clues: &Clues) -> Vec<Terms> {
+const fn term<const OWN_TOO: bool>() -> Term {
+    Term {
+        trials: |terms, clues| trials(terms, clues, OWN_TOO),
+        dial: |Terms { timing, .. }| {
+            (timing.heard > 0.0 && (timing.own > 0.0) == OWN_TOO).then_some(timing.heard)
+        },
+        set: |terms, age| delayed(terms, age.clamp(SHORTEST, LONGEST), OWN_TOO),
+        stride: 0.5,
+        without: |terms| delayed(terms, 0.0, false),
+    }
+}
+
+fn trials(terms: Terms, clues: &Clues, own_too: bool) -> Vec<Terms> {
     // A delay matters once it is a fair share of the response time, and destabilises beyond it.
     let mut ages = [0.15, 0.4]
         .map(|share| (share / clues.pull).round().clamp(1.0, LONGEST))
         .to_vec();
     ages.dedup();
+    ages.retain(|_| terms.timing.heard == 0.0);
     ages.into_iter()
-        .flat_map(|age| [delayed(terms, age, true), delayed(terms, age, false)])
+        .map(|age| delayed(terms, age, own_too))
         .collect()
 }
 
@@ -54,7 +60,7 @@ impl Terms {
 }
 
 /// The point of `path` `age` samples before `t`.
-#[inline]
+#[inline(always)]
 pub(crate) fn earlier(path: &[DVec3], t: usize, age: f64) -> DVec3 {
     if age == 0.0 {
         return path[t];

@@ -29,8 +29,9 @@ fn trials(terms: Terms, clues: &Clues) -> Vec<Terms> {
 }
 
 impl Terms {
-    /// The share of its last step that an agent keeps.
-    pub fn carry(&self) -> f64 {
-        self.lag / (1.0 + self.lag)
+    /// The share of its last step that an agent keeps, if it has `own_lag` besides the team's.
+    pub fn carry(&self, own_lag: f64) -> f64 {
+        let lag = self.lag + own_lag;
+        lag / (1.0 + lag)
     }
 }

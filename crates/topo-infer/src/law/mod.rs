@@ -9,13 +9,16 @@ mod speed_limit;
 mod turning;
 
 pub(crate) use delay::earlier;
-pub(crate) use search::{find, sharpen};
+pub(crate) use search::{find, holds, sharpen};
+pub(crate) use slow_log::{compounded, uncompounded};
 pub(crate) use speed_limit::limited;
+pub(crate) use turning::Headings;
 use turning::Turning;
 
-const TERMS: [Term; 6] = [
+const TERMS: [Term; 7] = [
     inertia::TERM,
-    delay::TERM,
+    delay::THROUGHOUT,
+    delay::ON_LINKS,
     speed_limit::TERM,
     feed_forward::TERM,
     turning::TERM,

@@ -15,7 +15,9 @@ const TERM_COST: f64 = 8.0;
 /// The most terms in one law.
 const MOST_TERMS: usize = 4;
 /// The terms whose first trial is among this many best are tuned before one is chosen.
-const FINALISTS: usize = 2;
+const FINALISTS: usize = 3;
+/// A finalist's first trial gains at least this share of what the best one's does.
+const CONTENDING: f64 = 0.3;
 /// The most agents tried as the leader that a term refers to.
 const MOST_LEADERS: usize = 3;
 /// A step is sustained if it is kept up for this many samples.
@@ -38,6 +40,8 @@ struct Trial {
     terms: Terms,
     fits: Vec<Fit>,
     cost: f64,
+    /// The agents clearly share one gain.
+    uniform: bool,
 }
 
 /// A law that fits more of `agents` over `range` than the team's does, and their models under it.
@@ -52,38 +56,31 @@ pub(crate) fn find(
     let price = TERM_COST * (1.0 + panel.agents.len() as f64 / 5.0);
     let mut best = first.clone();
     for _ in 0..MOST_TERMS {
-        let absent = TERMS
-            .iter()
-            .filter(|term| (term.dial)(best.terms).is_none());
-        let try_out = |term: &Term| {
-            cheapest(
-                (term.trials)(best.terms, &clues)
-                    .into_iter()
-                    .filter_map(|terms| panel.trial(terms, Some(&best))),
-            )
-        };
-        let mut finalists: Vec<Trial> = absent.filter_map(try_out).collect();
-        finalists.sort_by(|a, b| a.cost.total_cmp(&b.cost));
-        finalists.retain(|trial| trial.cost < best.cost);
-        match cheapest(
-            finalists
-                .into_iter()
-                .take(FINALISTS)
-                .map(|trial| panel.tuned(trial)),
-        ) {
-            Some(better) if better.cost < best.cost - price => best = better,
-            _ => break,
+        match panel.extended(&best, &clues, best.cost - price) {
+            Some(better) => best = better,
+            None => break,
         }
     }
-    // A term taken early may only have stood in for one found later.
-    for term in &TERMS {
-        if (term.dial)(best.terms).is_some() && (term.without)(best.terms) != team.terms {
-            let simpler = panel
-                .trial((term.without)(best.terms), Some(&best))
-                .map(|trial| panel.tuned(trial));
-            best = simpler
-                .filter(|trial| trial.cost < best.cost + price)
-                .unwrap_or(best);
+    // A term taken early may only have stood in for one found later, or for one still missing.
+    for _ in 0..2 {
+        let before = best.cost;
+        for term in &TERMS {
+            let rest = (term.without)(best.terms);
+            if (term.dial)(best.terms).is_none() || rest == team.terms {
+                continue;
+            }
+            if let Some(simpler) = panel
+                .trial(rest, Some(&best))
+                .map(|trial| panel.tuned(trial))
+            {
+                best = match simpler.cost < best.cost + price {
+                    true => simpler,
+                    false => panel.extended(&simpler, &clues, best.cost).unwrap_or(best),
+                };
+            }
+        }
+        if best.cost > before - price {
+            break;
         }
     }
     (best.terms != team.terms
@@ -95,6 +92,12 @@ pub(crate) fn find(
             panel.agents.iter().copied().zip(best.fits).collect(),
         )
     })
+}
+
+/// Whether most of `agents` obey the team's law over `range` with one gain, as no other law would let them.
+pub(crate) fn holds(team: &Team, agents: Vec<usize>, range: Range<usize>) -> bool {
+    let trial = Panel::new(team, agents, range).trial(team.terms, None);
+    trial.is_some_and(|trial| trial.uniform && 2 * trial.exact() > trial.fits.len())
 }
 
 /// The team's terms, tuned again on `agents` now that their neighbours' paths are better known.
@@ -133,7 +136,7 @@ impl<'a> Panel<'a> {
 
     /// Every trial allows for interpolation, or those that need none would have a head start.
     fn scene(&self, terms: Terms) -> Scene<'a> {
-        let mut scene = Scene::new(self.team.recording, &self.team.paths, terms);
+        let mut scene = self.team.scene_under(terms);
         scene.wary = true;
         scene
     }
@@ -181,14 +184,44 @@ impl<'a> Panel<'a> {
             .enumerate()
             .map(fit)
             .collect::<Option<_>>()?;
+        // Laws that fit each agent equally well may still differ in whether the agents agree.
+        let witnesses = self
+            .agents
+            .iter()
+            .zip(&fits)
+            .filter(|(agent, fit)| fit.is_exact() && terms.leader() != Some(**agent));
+        let rows: Vec<_> = witnesses.map(|(_, fit)| fit.rivals.as_slice()).collect();
+        let learned = self
+            .prior
+            .learned(&rows, team.spells.len(), terms.substeps.is_some());
+        let kinship = learned.kinship;
+        let scores = fits.iter().map(|fit| self.prior.score(&fit.rivals[0]));
         Some(Trial {
             terms,
-            cost: self.cost(
-                terms,
-                fits.iter().map(|fit| self.prior.score(&fit.rivals[0])),
-            ),
+            cost: self.cost(terms, scores) - kinship,
+            uniform: learned.is_uniform() && kinship > 0.5 * TERM_COST,
             fits,
         })
+    }
+
+    /// The best law with one term more than `base`, if it costs less than `limit`.
+    fn extended(&self, base: &Trial, clues: &Clues, limit: f64) -> Option<Trial> {
+        let absent = TERMS
+            .iter()
+            .filter(|term| (term.dial)(base.terms).is_none());
+        let try_out = |term: &Term| {
+            let laws = (term.trials)(base.terms, clues).into_iter();
+            cheapest(laws.filter_map(|terms| self.trial(terms, Some(base))))
+        };
+        let mut finalists: Vec<Trial> = absent.filter_map(try_out).collect();
+        finalists.sort_by(|a, b| a.cost.total_cmp(&b.cost));
+        let most = base.cost - finalists.first()?.cost;
+        finalists.retain(|trial| base.cost - trial.cost > CONTENDING * most.max(0.0));
+        let tuned = finalists
+            .into_iter()
+            .take(FINALISTS)
+            .map(|trial| self.tuned(trial));
+        cheapest(tuned).filter(|trial| trial.cost < limit)
     }
 
     /// Tunes each term in turn with the sets fixed, and then lets the sets change.

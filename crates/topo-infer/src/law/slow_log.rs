@@ -28,6 +28,16 @@ fn kept(total: f64, substeps: f64) -> (f64, f64) {
     (total, (1.0 - total).powf(substeps.recip()))
 }
 
+/// The total weight seen over a sample, given what the controller applies in it.
+pub(crate) fn compounded(total: f64, substeps: f64) -> f64 {
+    1.0 - (1.0 - total / substeps).max(0.0).powf(substeps)
+}
+
+/// The inverse of [`compounded`].
+pub(crate) fn uncompounded(total: f64, substeps: f64) -> f64 {
+    substeps * (1.0 - kept(total, substeps).1)
+}
+
 impl Terms {
     /// The mean age of what an agent of this total weight knows of its neighbours over one sample.
     /// Later control steps count for more, as the agent has had less time to undo them.
@@ -42,8 +52,7 @@ impl Terms {
     /// The factor from the weights seen over a sample to those that the controller applies in it.
     pub fn controller_gain(&self, total: f64) -> f64 {
         self.substeps.map_or(1.0, |substeps| {
-            let (total, kept) = kept(total, substeps);
-            substeps * (1.0 - kept) / total
+            uncompounded(total, substeps) / kept(total, substeps).0
         })
     }
 }

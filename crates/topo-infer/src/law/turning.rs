@@ -3,6 +3,7 @@
 use glam::{DMat3, DVec3};
 
 use super::{Clues, Term, Terms, earlier};
+use crate::numeric::median;
 use crate::recording::smooth_twice;
 
 pub(super) const TERM: Term = Term {
@@ -24,6 +25,9 @@ pub(super) const TERM: Term = Term {
 
 /// Smooths over about ten samples.
 const FIRST_STIFFNESS: f64 = 1000.0;
+/// Where the path ends, the smoother sees one side only. Its error is then this many times the usual
+/// one, counting that it persists.
+const END_ERROR: f64 = 15.0;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(crate) struct Turning {
@@ -46,9 +50,22 @@ fn trials(terms: Terms, clues: &Clues) -> Vec<Terms> {
         .collect()
 }
 
+/// The leader's heading at each sample.
+pub(crate) struct Headings {
+    pub rotations: Vec<DMat3>,
+    /// The variance of the angle, beyond what it has far from any end.
+    pub doubts: Vec<f64>,
+}
+
 impl Turning {
-    /// For each sample, the rotation about `up` by the heading of `path` `age` samples earlier.
-    pub fn rotations(self, path: &[DVec3], east: DVec3, up: DVec3, age: f64) -> Vec<DMat3> {
+    /// The rotations about `up` by the heading of `path` `age` samples earlier.
+    pub fn headings(
+        self,
+        path: &[DVec3],
+        known: impl Fn(usize) -> bool,
+        (east, up): (DVec3, DVec3),
+        age: f64,
+    ) -> Headings {
         let north = up.cross(east);
         let mut angle = 0.0f64;
         let heading = |t: usize| {
@@ -62,9 +79,29 @@ impl Turning {
             (DVec3::X * angle, x * x + y * y)
         };
         let (angles, weights): (Vec<_>, Vec<_>) = (0..path.len()).map(heading).unzip();
-        smooth_twice(&angles, &weights, self.stiffness)
-            .into_iter()
+        let [angles, livelier] =
+            [1.0, 1.0 / 16.0].map(|share| smooth_twice(&angles, &weights, share * self.stiffness));
+        // What another choice of stiffness would change is the size of the error.
+        let mut changes: Vec<f64> = angles
+            .iter()
+            .zip(livelier)
+            .map(|(a, b)| a.distance_squared(b))
+            .collect();
+        let at_an_end = END_ERROR.powi(2) * median(&mut changes);
+        let speed = weights.iter().sum::<f64>() / weights.len() as f64;
+        let fading = (-2.0 * (speed / self.stiffness).powf(0.25)).exp();
+        let is_end = |t: usize| t == 0 || t + 1 == path.len() || !known(t);
+        let mut doubts: Vec<f64> = (0..path.len())
+            .map(|t| f64::from(is_end(t)) * at_an_end)
+            .collect();
+        for _ in 0..2 {
+            (1..doubts.len()).for_each(|t| doubts[t] = doubts[t].max(fading * doubts[t - 1]));
+            doubts.reverse();
+        }
+        let rotations = angles
+            .iter()
             .map(|angle| DMat3::from_axis_angle(up, angle.x))
-            .collect()
+            .collect();
+        Headings { rotations, doubts }
     }
 }

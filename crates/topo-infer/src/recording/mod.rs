@@ -1,5 +1,6 @@
 //! A trajectory made ready for fitting: cleaned, filled and rescaled, with its noise measured.
 
+mod company;
 mod frame;
 mod halts;
 mod smoother;
@@ -37,6 +38,8 @@ pub(crate) struct Recording {
     pub agents: Vec<Agent>,
     pub frame: Frame,
     pub samples: usize,
+    /// No agent has a long gap.
+    pub complete: bool,
 }
 
 impl Recording {
@@ -91,6 +94,7 @@ impl Recording {
                 .for_each(|agent| agent.track.sources[halt.clone()].fill(track::Source::Unknown));
         }
         Self {
+            complete: agents.iter().all(|agent| agent.track.unknown() == 0),
             agents,
             frame,
             samples: trajectory.samples(),
@@ -101,42 +105,6 @@ impl Recording {
     pub fn has_step(&self, agent: usize, t: usize) -> bool {
         let track = &self.agents[agent].track;
         track.is_known(t) && track.is_known(t + 1)
-    }
-
-    /// Whether `agent` keeps its place beside another, to within the noise, so that following and
-    /// leading would look the same. Two that are parked while others move do not count.
-    pub fn is_rigid(&self, agent: usize) -> bool {
-        /// Enough samples to tell a constant from anything else.
-        const PROBES: usize = 200;
-        let own = &self.agents[agent];
-        let steady = |one: &Agent, other: Option<&Agent>| {
-            let both = (0..self.samples)
-                .step_by(self.samples.div_ceil(PROBES))
-                .filter(|&t| {
-                    one.track.is_seen(t) && other.is_none_or(|other| other.track.is_seen(t))
-                });
-            let gaps: Vec<DVec3> = both
-                .map(|t| {
-                    one.track.points[t] - other.map_or(DVec3::ZERO, |other| other.track.points[t])
-                })
-                .collect();
-            let (count, noise) = (
-                gaps.len() as f64,
-                one.noise + other.map_or(0.0, |other| other.noise),
-            );
-            let mean = gaps.iter().sum::<DVec3>() / count;
-            gaps.iter()
-                .map(|gap| gap.distance_squared(mean))
-                .sum::<f64>()
-                < 2.0 * count * noise * self.axes() as f64
-        };
-        if steady(own, None) {
-            return self.agents.iter().all(|other| steady(other, None));
-        }
-        self.agents
-            .iter()
-            .enumerate()
-            .any(|(index, other)| index != agent && steady(own, Some(other)))
     }
 
     pub fn axes(&self) -> usize {

@@ -9,6 +9,8 @@ use crate::numeric::median;
 
 /// The longest run of missing readings that is interpolated.
 const LONGEST_BRIDGE: usize = 4;
+/// Over a longer gap than this, a curve is no better a guess than a straight line.
+const LONGEST_CURVE: usize = 200;
 /// Stiff enough not to amplify noise in a bridge, and soft enough to follow a start-up transient.
 const BRIDGE_STIFFNESS: f64 = 0.3;
 
@@ -65,6 +67,14 @@ impl Track {
         self.sources[sample] != Source::Unknown
     }
 
+    /// The number of samples in long gaps.
+    pub fn unknown(&self) -> usize {
+        self.sources
+            .iter()
+            .filter(|&&source| source == Source::Unknown)
+            .count()
+    }
+
     /// The stretches between long gaps.
     pub fn pieces(&self) -> Vec<Range<usize>> {
         runs(self.points.len(), |sample| self.is_known(sample))
@@ -91,7 +101,7 @@ impl Track {
         }
     }
 
-    /// Interpolates the bridges, and draws straight placeholders through the long gaps.
+    /// Interpolates the bridges, and draws placeholders through the long gaps.
     pub fn fill(&mut self) {
         let count = self.points.len();
         for piece in self.pieces() {
@@ -117,7 +127,21 @@ impl Track {
                 self.points[sample] =
                     from.lerp(to, (sample + 1 - gap.start) as f64 / (gap.len() + 1) as f64);
             }
+            if before.and(after).is_some() && gap.len() <= LONGEST_CURVE {
+                self.bend(gap);
+            }
         }
+    }
+
+    /// Makes the placeholders in `gap` continue the course on either side. A candidate neighbour is
+    /// screened on them, and a chord would count against the true one.
+    fn bend(&mut self, gap: Range<usize>) {
+        let around =
+            gap.start.saturating_sub(gap.len())..self.points.len().min(gap.end + gap.len());
+        let weights = self.weights(around.clone());
+        let stiffness = (0.15 * gap.len() as f64).powi(4);
+        let curve = smoother::smooth(&self.points[around.clone()], &weights, stiffness);
+        self.points[gap.clone()].copy_from_slice(&curve[gap.start - around.start..][..gap.len()]);
     }
 
     /// The steps between neighbouring known points.

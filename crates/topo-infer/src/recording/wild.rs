@@ -19,7 +19,7 @@ const MEDIANS: f64 = 5.0;
 /// It also lies this many steps away, or the corners of a clean path would count.
 const STEPS: f64 = 0.5;
 /// Over the first readings a team forms at speed, and the curve has support on one side only.
-/// They are left to the test for jumps.
+/// There only a zigzag counts, which no approach makes.
 const START_UP: usize = 6;
 /// Rounds of reweighting; the verdicts have settled by then.
 const ROUNDS: usize = 4;
@@ -107,6 +107,31 @@ fn cut_at_jumps(track: &mut Track) {
     }
 }
 
+/// By how much the way through the reading at `at` is longer than the way past it, halved. It is 0
+/// unless that is a sharper turn than the readings on either side make.
+fn zigzag(points: &[DVec3], present: &[f64], at: usize) -> f64 {
+    let detour = |at: usize| {
+        let seen = |other: &usize| present[*other] > 0.0;
+        let (before, after) = (
+            points[(0..at).rfind(seen)?],
+            points[(at + 1..points.len()).find(seen)?],
+        );
+        let (via, past) = (
+            points[at].distance(before) + points[at].distance(after),
+            before.distance(after),
+        );
+        (seen(&at) && via > 2.0 * past).then_some(0.5 * (via - past))
+    };
+    detour(at)
+        .filter(|own| {
+            [at.saturating_sub(1), at + 1]
+                .into_iter()
+                .filter_map(detour)
+                .all(|other| other <= *own)
+        })
+        .unwrap_or(0.0)
+}
+
 fn discard_far_from_curve(track: &mut Track, piece: Range<usize>) {
     if piece.len() <= 2 * START_UP {
         return;
@@ -139,7 +164,7 @@ fn discard_far_from_curve(track: &mut Track, piece: Range<usize>) {
         let excess_at = |at: usize| {
             let miss = present[at] * misses[at];
             if piece.start + at < START_UP {
-                return 0.0;
+                return zigzag(points, &present, at) / floor;
             }
             if miss < 0.5 * floor {
                 return miss / floor;

@@ -28,6 +28,8 @@ pub(crate) struct Rival {
     pub vague_cost: f64,
     /// Its offset is the one that the team's known shape implies.
     pub keeps_shape: bool,
+    /// It does so even with no allowance for an error in that shape.
+    pub keeps_place: bool,
 }
 
 impl Rival {
@@ -39,6 +41,7 @@ impl Rival {
             weights,
             vague_cost,
             keeps_shape: false,
+            keeps_place: false,
         })
     }
 

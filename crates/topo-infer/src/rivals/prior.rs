@@ -6,6 +6,7 @@ use std::collections::BTreeSet;
 use rayon::prelude::*;
 
 use super::Rival;
+use crate::law::{compounded, uncompounded};
 use crate::numeric::{Vector, either};
 
 /// The relative spreads of the gain within a team that are weighed against each other.
@@ -29,12 +30,43 @@ const KEPT: (usize, f64) = (8, 5.0);
 enum Gain {
     /// Agents have nothing in common.
     Unrelated,
-    /// Links have weight `gain`, as in Liu et al., or share it if `divided`, as in Chong.
+    /// The weight of a link follows from `gain` and the number of links.
     Shared {
         gain: f64,
         spread: f64,
-        divided: bool,
+        sharing: Sharing,
     },
+}
+
+/// How the weight of a link depends on how many an agent has.
+#[derive(Debug, Clone, Copy)]
+enum Sharing {
+    /// Not at all, as in Liu et al.
+    Each,
+    /// They share one gain, as in Chong.
+    Divided,
+    /// Not at all in the controller, which takes this many steps in a sample.
+    Compounded(f64),
+}
+
+impl Sharing {
+    /// The weight of each of `size` links, if a lone link has weight `gain`.
+    fn weight(self, gain: f64, size: f64) -> f64 {
+        match self {
+            Self::Each => gain,
+            Self::Divided => gain / size,
+            Self::Compounded(steps) => compounded(size * uncompounded(gain, steps), steps) / size,
+        }
+    }
+
+    /// The inverse of [`Self::weight`], from the `total` of the links.
+    fn gain(self, total: f64, size: f64) -> f64 {
+        match self {
+            Self::Each => total / size,
+            Self::Divided => total,
+            Self::Compounded(steps) => compounded(uncompounded(total, steps) / size, steps),
+        }
+    }
 }
 
 impl Gain {
@@ -43,16 +75,12 @@ impl Gain {
         let Self::Shared {
             gain,
             spread,
-            divided,
+            sharing,
         } = self
         else {
             return None;
         };
-        let mean = if divided {
-            gain / rival.set.len() as f64
-        } else {
-            gain
-        };
+        let mean = sharing.weight(gain, rival.set.len() as f64);
         (!rival.set.is_empty())
             .then(|| rival.bowl.under_shared_gain(mean, spread * mean))
             .flatten()
@@ -80,6 +108,8 @@ pub(crate) struct Prior {
     gains: Vec<(Gain, f64)>,
     /// The probability that the agents are no team at all.
     strangers: f64,
+    /// The nats that the agents it was learned from gain by sharing a gain.
+    pub kinship: f64,
 }
 
 impl Prior {
@@ -89,7 +119,13 @@ impl Prior {
             set_costs: set_costs(agents, 0.25, 0.4),
             gains: vec![(Gain::Unrelated, 1.0)],
             strangers: 0.0,
+            kinship: 0.0,
         }
+    }
+
+    /// Whether the links have one gain to within a few percent, which no wrong law would give them.
+    pub fn is_uniform(&self) -> bool {
+        matches!(self.gains[0].0, Gain::Shared { spread, .. } if spread <= SPREADS[1])
     }
 
     pub fn set_cost(&self, size: usize) -> f64 {
@@ -169,7 +205,7 @@ impl Prior {
     }
 
     /// The prior that the rivals of all agents, each best first, suggest.
-    pub fn learned(&self, rows: &[&[Rival]], agents: usize) -> Self {
+    pub fn learned(&self, rows: &[&[Rival]], agents: usize, slow_log: bool) -> Self {
         let voters: Vec<&[Rival]> = rows
             .iter()
             .map(|rivals| &rivals[..rivals.len().min(VOTERS)])
@@ -188,11 +224,12 @@ impl Prior {
             };
             (gain, cost + voters.iter().map(of_agent).sum::<f64>())
         };
-        let mut gains: Vec<(Gain, f64)> = hypotheses(&voters)
+        let mut gains: Vec<(Gain, f64)> = hypotheses(&voters, slow_log)
             .into_par_iter()
             .with_min_len(1 + 256 / (1 + voters.len()))
             .map(weigh)
             .collect();
+        let kinship = gains[0].1 - either(gains.iter().map(|each| each.1));
         gains.sort_by(|a, b| a.1.total_cmp(&b.1));
         let least = gains[0].1;
         gains.truncate(KEPT.0);
@@ -205,6 +242,7 @@ impl Prior {
             set_costs: self.set_costs.clone(),
             gains,
             strangers: 0.0,
+            kinship,
         };
 
         let (mut loners, mut followers, mut links, mut evidence) = (0.0, 0.0, 0.0, 0.0);
@@ -246,15 +284,20 @@ fn set_costs(agents: usize, loners: f64, another: f64) -> Vec<f64> {
 }
 
 /// The cells of a grid over `ln gain` that lie near the agents' estimates, with their prior costs.
-fn hypotheses(voters: &[&[Rival]]) -> Vec<(Gain, f64)> {
-    // Unrelated gains, and each spread under each of the two laws, start out equally likely.
+fn hypotheses(voters: &[&[Rival]], slow_log: bool) -> Vec<(Gain, f64)> {
+    // Unrelated gains, and each spread under each way of sharing, start out equally likely.
     let mut hypotheses = vec![(Gain::Unrelated, 0.0)];
-    for divided in [false, true] {
+    let each = match slow_log {
+        true => [2.0, 3.0, 5.0, 20.0].map(Sharing::Compounded).to_vec(),
+        false => vec![Sharing::Each],
+    };
+    for sharing in each.into_iter().chain([Sharing::Divided]) {
         let followers = voters
             .iter()
             .filter_map(|rivals| rivals.iter().find(|rival| !rival.set.is_empty()));
         let estimate = |rival: &Rival| {
-            (rival.weights.iter().sum::<f64>() / if divided { 1.0 } else { rival.set.len() as f64 })
+            sharing
+                .gain(rival.weights.iter().sum(), rival.set.len() as f64)
                 .ln()
         };
         let mut estimates: Vec<f64> = followers.map(estimate).collect();
@@ -270,7 +313,7 @@ fn hypotheses(voters: &[&[Rival]]) -> Vec<(Gain, f64)> {
             let shared = |cell: i64| Gain::Shared {
                 gain: (cell as f64 * spread).exp(),
                 spread,
-                divided,
+                sharing,
             };
             hypotheses.extend(
                 cells

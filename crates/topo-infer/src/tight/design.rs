@@ -9,8 +9,8 @@ use faer::linalg::matmul::matmul;
 use faer::{Accum, ColRef, Mat, MatMut, MatRef, Par};
 use glam::DVec3;
 
+use super::response::Response;
 use super::{Model, Pass, Scene};
-use crate::law::earlier;
 use crate::rivals::Regression;
 
 /// Columns, in order: one per candidate, one per axis of the offset, the gain's, and the target.
@@ -29,36 +29,27 @@ impl Design {
     /// `candidates` is ascending, and holds the model's set.
     pub fn new(scene: &Scene, model: &Model, pass: &Pass, candidates: Vec<usize>) -> Self {
         let axes = scene.recording.axes();
-        let (start, height) = (pass.range.start, pass.range.len() * axes);
+        let height = pass.range.len() * axes;
         let mut cells = vec![0.0; height * (candidates.len() + axes + 2)];
         let mut columns = cells.chunks_mut(height);
-        let response = Response {
-            scene,
-            pass,
-            total: model.total(),
-            axes,
-        };
-        let heard = scene.terms.heard_age(response.total);
+        let response = Response::new(scene, model, pass);
+        let heard = model.heard_age(scene);
         let own: Vec<DVec3> = (0..pass.path.len()).map(|at| pass.own(scene, at)).collect();
-        let mut distances = Vec::with_capacity(candidates.len());
-        for (&candidate, column) in candidates.iter().zip(&mut columns) {
-            let mut squares = 0.0;
-            response.to_command(column, |at| {
-                let gap = earlier(&scene.paths[candidate], start + at, heard) - own[at];
-                squares += gap.length_squared();
-                gap
-            });
-            distances.push((squares / own.len() as f64).sqrt());
-        }
+        let gaps = |(&candidate, column): (&usize, &mut [f64])| {
+            let path = scene.heard_path(candidate, pass.range.clone(), heard);
+            let squares = response.to_command(
+                column,
+                path.iter().zip(&own).map(|(theirs, own)| *theirs - *own),
+            );
+            (squares / own.len() as f64).sqrt()
+        };
+        let distances = candidates.iter().zip(&mut columns).map(gaps).collect();
         for (axis, column) in DVec3::AXES[..axes].iter().zip(&mut columns) {
-            response.to_command(column, |at| scene.turned(*axis, start + at));
+            response.to_command(column, pass.range.clone().map(|t| scene.turned(*axis, t)));
         }
         if let (Some(gain), Some(target)) = (columns.next(), columns.next()) {
             response.to_gain(gain);
-            target
-                .chunks_exact_mut(axes)
-                .zip(&pass.innovations)
-                .for_each(|(cells, innovation)| write(cells, *innovation));
+            response.innovations(target);
         }
         // Adding back what the model explains makes the coefficients weights, not changes to them.
         let (regressors, target) = cells.split_at_mut(height * (candidates.len() + axes + 1));
@@ -138,87 +129,5 @@ impl Design {
             Par::Seq,
         );
         gram
-    }
-}
-
-#[inline]
-fn write(cells: &mut [f64], value: DVec3) {
-    match cells {
-        [x, y] => (*x, *y) = (value.x, value.y),
-        [x, y, z] => (*x, *y, *z) = value.into(),
-        _ => cells[0] = value.x,
-    }
-}
-
-struct Response<'a> {
-    scene: &'a Scene<'a>,
-    pass: &'a Pass,
-    total: f64,
-    axes: usize,
-}
-
-impl Response<'_> {
-    /// The change in every prediction when `input` is added to every command.
-    fn to_command(&self, column: &mut [f64], input: impl FnMut(usize) -> DVec3) {
-        self.propagate(column, input, |_| DVec3::ZERO);
-    }
-
-    /// The change in every prediction when the filter takes in more of each innovation.
-    fn to_gain(&self, column: &mut [f64]) {
-        let pass = self.pass;
-        // Misses where the filter knew nothing say nothing about its steady gain.
-        let steady = pass
-            .updates
-            .iter()
-            .fold(f64::MIN_POSITIVE, |most, update| most.max(update.scale))
-            .recip();
-        self.propagate(column, |_| DVec3::ZERO, |at| pass.innovations[at] * steady);
-    }
-
-    #[inline]
-    fn propagate(
-        &self,
-        column: &mut [f64],
-        mut input: impl FnMut(usize) -> DVec3,
-        kick: impl Fn(usize) -> DVec3,
-    ) {
-        let terms = &self.scene.terms;
-        let (carry, delay) = (terms.carry(), terms.timing.own);
-        let (mut position, mut step) = (DVec3::ZERO, DVec3::ZERO);
-        let rows = column
-            .chunks_exact_mut(self.axes)
-            .zip(&self.pass.updates)
-            .enumerate();
-        if carry == 0.0 && delay == 0.0 && terms.limit.is_none() {
-            let keep = 1.0 - self.total;
-            for (at, (cells, update)) in rows {
-                write(cells, position * update.scale);
-                let kept = if update.restart {
-                    0.0
-                } else {
-                    keep * (1.0 - update.gains.0)
-                };
-                position = kept * position + (keep * kick(at) + input(at));
-            }
-            return;
-        }
-        let mut history = Vec::with_capacity(self.pass.updates.len());
-        for (at, (cells, update)) in rows {
-            write(cells, position * update.scale);
-            (position, step) = match update.restart {
-                true => (DVec3::ZERO, DVec3::ZERO),
-                false => (
-                    (1.0 - update.gains.0) * position + kick(at),
-                    step - update.gains.1 * position,
-                ),
-            };
-            history.push(position);
-            let mut command = input(at) - self.total * earlier(&history, at, delay);
-            if let Some(Some(cut)) = self.pass.cuts.get(at) {
-                command = *cut * command;
-            }
-            step = carry * step + (1.0 - carry) * command;
-            position += step;
-        }
     }
 }

@@ -68,7 +68,7 @@ impl Pass {
         model_at: impl Fn(usize) -> &'m Model,
     ) -> Self {
         let (track, terms) = (&scene.recording.agents[agent].track, &scene.terms);
-        let (axes, carry, memory) = (scene.recording.axes() as f64, terms.carry(), terms.memory());
+        let (axes, memory) = (scene.recording.axes() as f64, terms.memory());
         let mut pass = Self {
             agent,
             range: range.clone(),
@@ -85,18 +85,30 @@ impl Pass {
         };
         // The samples since the filter started, if it is running, and since the last surprise.
         let (mut age, mut calm, mut false_starts) = (None, CALM, 0);
-        let mut determinant = 1.0;
-        let mut current = (std::ptr::null(), 0.0, 0.0);
+        let (mut determinant, mut logs) = (1.0, 0.0);
+        // The equations that this law or this set cannot form, although the agent was seen.
+        let (mut lost, mut blind) = (0.0, false);
+        let mut settled = (0.0, 0.0, 0.0);
+        let mut current = (std::ptr::null(), 0.0, 0.0, 0.0);
         for (at, t) in range.clone().enumerate() {
             let model = model_at(t);
             if !std::ptr::eq(model, current.0) {
-                current = (model, model.total(), terms.heard_age(model.total()));
+                current = (
+                    model,
+                    model.total(),
+                    model.heard_age(scene),
+                    terms.carry(model.lag),
+                );
             }
-            let (_, total, heard) = current;
+            let (_, total, heard, carry) = current;
             let reading = track.is_seen(t).then(|| track.points[t]);
             if let (Some(reading), Some(since)) = (reading, age) {
                 let (miss, variance) = (reading - position, doubt.position + model.sensor);
-                let precision = 1.0 / variance;
+                // The variance soon settles, and a division in every step would set the pace.
+                if (variance - settled.0).abs() > 1e-6 * settled.0 {
+                    settled = (variance, variance.recip(), variance.recip().sqrt());
+                }
+                let (_, precision, deviations) = settled;
                 let energy = miss.length_squared() * precision;
                 let false_start = energy > WILD && since == 1 && false_starts < 2;
                 if false_start || (energy > WILD && calm >= CALM) {
@@ -115,23 +127,34 @@ impl Pass {
                         both: gains.1 * model.sensor,
                         step: step_doubt,
                     };
-                    let scale = precision.sqrt();
+                    let scale = if blind { 0.0 } else { deviations };
                     pass.updates[at] = Update {
                         gains,
                         scale,
                         restart: false,
                     };
                     pass.innovations[at] = miss * scale;
-                    (pass.count, pass.energy, false_starts) =
-                        (pass.count + axes, pass.energy + energy, 0);
+                    if blind {
+                        (lost, determinant) = (lost + axes, determinant * precision);
+                    } else {
+                        (pass.count, pass.energy) = (pass.count + axes, pass.energy + energy);
+                    }
+                    (false_starts, blind) = (0, false);
                 }
                 calm = if energy > WILD { 0 } else { calm + 1 };
                 determinant *= variance;
                 if !(1e-200..1e200).contains(&determinant) {
-                    pass.volume += 0.5 * axes * std::mem::replace(&mut determinant, 1.0).ln();
+                    logs += 0.5 * axes * std::mem::replace(&mut determinant, 1.0).ln();
                 }
             }
             if age.is_none() || !track.is_known(t) {
+                if at > 0
+                    && reading.is_some()
+                    && track.is_known(t - 1)
+                    && !scene.is_known(&model.set, t - 1)
+                {
+                    lost += axes;
+                }
                 (position, step) = (track.points[t], DVec3::ZERO);
                 doubt = Doubt {
                     position: model.sensor,
@@ -139,13 +162,13 @@ impl Pass {
                     step: IGNORANCE,
                 };
                 pass.updates[at].restart = true;
-                age = reading.map(|_| 0);
+                (age, blind) = (reading.map(|_| 0), carry > 0.0);
                 if at == 0 && scene.has_past(agent, &model.set, t) {
                     (step, age) = (
                         scene.paths[agent][t] - scene.paths[agent][t - 1],
                         age.map(|_| memory),
                     );
-                    doubt.step = 2.0 * model.sensor + model.process;
+                    (doubt.step, blind) = (2.0 * model.sensor + model.process, false);
                 }
             }
             pass.path.push(position);
@@ -155,9 +178,9 @@ impl Pass {
             if let Some((onset, growth)) = model.push {
                 command += growth * t.saturating_sub(onset) as f64;
             }
-            let mut disturbance = model.process;
+            let mut disturbance = model.process + scene.heading_error(model.offset, t);
             for (&neighbour, &weight) in model.set.iter().zip(&model.weights) {
-                command += weight * (earlier(&scene.paths[neighbour], t, heard) - own);
+                command += weight * (scene.heard(neighbour, t, heard) - own);
                 disturbance += weight * weight * scene.interpolation_error(neighbour, t, heard);
             }
             let (command, cut) = limited(command, terms.limit);
@@ -165,7 +188,7 @@ impl Pass {
                 pass.cuts.push(cut);
             }
             if age.is_some_and(|age| age < memory) {
-                disturbance += IGNORANCE;
+                (disturbance, blind) = (disturbance + IGNORANCE, true);
             }
             step = carry * step + (1.0 - carry) * command;
             position += step;
@@ -174,12 +197,14 @@ impl Pass {
             } else {
                 (1.0 - carry) * total
             };
-            doubt = doubt.advanced(pull, carry, model.force, disturbance);
+            doubt = doubt.advanced(pull, carry, model.force(), disturbance);
             age = age
                 .filter(|_| scene.is_known(&model.set, t))
                 .map(|age| age + 1);
         }
-        pass.volume += 0.5 * axes * determinant.ln();
+        // Each is charged the usual cost, or passes with different numbers could not be compared.
+        let logs = logs + 0.5 * axes * determinant.ln();
+        pass.volume += logs + lost * (0.5 + logs / pass.count.max(1.0));
         pass
     }
 
@@ -189,7 +214,7 @@ impl Pass {
     }
 
     /// Where the agent takes itself to be when it steers at this offset into the range.
-    #[inline]
+    #[inline(always)]
     pub(super) fn own(&self, scene: &Scene, at: usize) -> DVec3 {
         let age = scene.terms.timing.own;
         if age > 0.0 && (at as f64) < age {
@@ -197,6 +222,12 @@ impl Pass {
         } else {
             earlier(&self.path, at, age)
         }
+    }
+
+    /// Where the agent was expected at this offset into the range, before its reading there.
+    pub fn expected(&self, at: usize) -> DVec3 {
+        let Update { gains, scale, .. } = self.updates[at];
+        self.path[at] - self.innovations[at] * if scale > 0.0 { gains.0 / scale } else { 0.0 }
     }
 
     /// Whether there is an innovation at this offset into the range.

@@ -30,8 +30,20 @@ pub(crate) fn free_cost(recording: &Recording, agent: usize, range: Range<usize>
         let variance = (pass.energy / pass.count).max(NOISE_FLOOR / sensor);
         pass.volume + 0.5 * (pass.count * variance.ln() + pass.energy / variance)
     };
-    AGILITIES
-        .into_iter()
-        .map(cost)
-        .fold(f64::INFINITY, f64::min)
+    // The cost has one valley, which is entered from the middle.
+    let (livelier, calmer) = AGILITIES.split_at(AGILITIES.len() / 2);
+    let descend = |mut least: f64, agilities: &mut dyn Iterator<Item = &f64>| {
+        while let Some(lower) = agilities
+            .next()
+            .map(|&agility| cost(agility))
+            .filter(|&cost| cost < least)
+        {
+            least = lower;
+        }
+        least
+    };
+    descend(
+        descend(f64::INFINITY, &mut calmer.iter()),
+        &mut livelier.iter().rev(),
+    )
 }

@@ -6,6 +6,8 @@ use super::Pass;
 
 /// The fewest blocks from which a variance is estimated.
 const LEAST_BLOCKS: usize = 4;
+/// Errors in the neighbours' paths leave up to this correlation between one block and the next.
+const SLIGHT: f64 = 0.1;
 
 #[derive(Debug, Clone, Copy, Default)]
 pub(crate) struct Misfit {
@@ -78,6 +80,16 @@ impl Misfit {
                 let count = axes * filled as f64;
                 let ratio = blocks.iter().map(Block::drift).sum::<f64>() / (variance * count);
                 misfit.surprise = misfit.surprise.max(excess(ratio, count));
+                // A rhythm adds at one time scale what a filter bent to it takes away at the rest.
+                let energy: f64 = blocks.iter().map(|block| block.sum.length_squared()).sum();
+                // Rounding errors, far below the least noise that is believed, have any rhythm.
+                let energy = energy.max(0.25 * variance * pass.count);
+                let echo: f64 = blocks
+                    .windows(2)
+                    .map(|pair| pair[0].sum.dot(pair[1].sum))
+                    .sum();
+                let correlation = ((echo / energy).abs() - SLIGHT).max(0.0);
+                misfit.surprise = misfit.surprise.max(0.5 * count * correlation * correlation);
                 // Two standard errors below the estimate, so that white noise scores 1.
                 misfit.colour = misfit
                     .colour

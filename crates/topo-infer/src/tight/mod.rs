@@ -8,6 +8,7 @@ mod filter;
 mod free;
 mod misfit;
 mod model;
+mod response;
 mod row;
 mod scene;
 
@@ -32,11 +33,14 @@ use row::{Row, RowTerms};
 const CONVERGED: f64 = 1.0;
 /// The extra discount on costs when all the noise is inherited. It is the least at which sure edges
 /// are as often right as they claim, in simulated teams that have already settled.
-const INHERITED_TEMPERATURE: f64 = 2.5;
+const INHERITED_TEMPERATURE: f64 = 3.5;
 /// With no more candidates than this, screening them would save nothing.
 const SMALL_TEAM: usize = 11;
 /// How many of the best screened sets make up a shortlist, besides the support.
 const SHORTLISTED_SEEDS: usize = 8;
+/// In fewer samples than this, a filter with more than that gain is checked against smoothness alone.
+const BRIEF: usize = 256;
+const SMOOTH_GAIN: f64 = 0.9;
 const MOST_PASSES: usize = 6;
 const MOST_SEARCHES: usize = 4;
 const EFFORT: Effort = Effort {
@@ -87,7 +91,6 @@ impl Tight<'_> {
                 .filter_map(|neighbour| candidates.binary_search(neighbour).ok())
                 .collect();
             let variance = row.variance(&places, &model.weights);
-            let misfit = Misfit::of(&pass, design.axes, variance);
             row.terms.temperature = self.temperature(&model);
             row.terms.reference = row.cost(pass.energy);
             let found = search(&row, self.prior, variance, &places, EFFORT)?;
@@ -96,23 +99,46 @@ impl Tight<'_> {
                 let rivals = found
                     .rivals
                     .into_iter()
-                    .map(|rival| rival.among(&candidates))
-                    .collect();
-                return Some(Fit {
-                    model,
-                    rivals,
-                    misfit,
-                    path: pass.path,
-                });
+                    .map(|rival| rival.among(&candidates));
+                return Some(self.judged(model, rivals.collect(), pass, variance));
             }
             self.adopt(&mut model, &design, &row, best, 0.0);
         }
         None
     }
 
+    /// Polishes `model` with its set fixed, which is enough to filter the agent's path.
+    pub fn sketch(&self, mut model: Model) -> Option<Fit> {
+        let (pass, rival) = self.polished(&mut model)?;
+        let (rival, variance) = (rival.among(&model.set), pass.energy / pass.count);
+        let least = NOISE_FLOOR / model.steady_state(self.scene).1;
+        Some(self.judged(model, vec![rival], pass, variance.max(least)))
+    }
+
+    fn judged(&self, model: Model, rivals: Vec<Rival>, pass: Pass, variance: f64) -> Fit {
+        let recording = self.scene.recording;
+        let mut misfit = Misfit::of(&pass, recording.axes(), variance);
+        // Over a short stretch a few links mimic any smooth path, and the tests have little power.
+        if self.range.len() < BRIEF && model.steady_state(self.scene).0 > SMOOTH_GAIN {
+            let free = free_cost(recording, self.agent, self.range.clone());
+            misfit.surprise = misfit.surprise.max(rivals[0].vague_cost - free);
+        }
+        Fit {
+            model,
+            rivals,
+            misfit,
+            path: pass.path,
+        }
+    }
+
     /// Gauss-Newton on the weights, offset and noises, with the set fixed. Returns the last pass
     /// and the set's score.
     pub fn polish(&self, model: &mut Model) -> Option<(Pass, f64)> {
+        self.polished(model)
+            .map(|(pass, rival)| (pass, self.prior.score(&rival)))
+    }
+
+    fn polished(&self, model: &mut Model) -> Option<(Pass, Rival)> {
         for passes in 1.. {
             let pass = Pass::new(self.scene, self.agent, model, self.range.clone());
             let design = Design::new(self.scene, model, &pass, model.set.to_vec());
@@ -134,7 +160,7 @@ impl Tight<'_> {
             // The noise level decides which readings count as wild, so it has to be about right too.
             let settled = by_gain + by_weights < CONVERGED && (0.7..1.4).contains(&variance);
             if settled || passes == MOST_PASSES {
-                return Some((pass, self.prior.score(&rival)));
+                return Some((pass, rival));
             }
             self.adopt(model, &design, &row, &rival, allowed);
         }
@@ -155,12 +181,21 @@ impl Tight<'_> {
         1.0 + INHERITED_TEMPERATURE * (inherited / model.process).min(1.0)
     }
 
+    /// The cost of the likeliest set of `fit`.
+    pub fn score(&self, fit: &Fit) -> f64 {
+        self.prior.score(&fit.rivals[0])
+    }
+
+    pub fn is_small_team(&self) -> bool {
+        self.scene.paths.len() <= SMALL_TEAM + 1
+    }
+
     /// The agents, out of the whole team, that might explain the agent better than `model`.
     pub fn shortlist(&self, model: &Model) -> Vec<usize> {
         let everyone: Vec<usize> = (0..self.scene.paths.len())
             .filter(|&other| other != self.agent)
             .collect();
-        if everyone.len() <= SMALL_TEAM {
+        if self.is_small_team() {
             return everyone;
         }
         let pass = Pass::new(self.scene, self.agent, model, self.range.clone());
@@ -212,6 +247,8 @@ impl Tight<'_> {
             least_variance: NOISE_FLOOR / model.steady_state(self.scene).1,
             drift: self.scene.recording.agents[self.agent].motion,
             unit: model.steady_state(self.scene).1,
+            total: model.total(),
+            noise_ratio: model.sensor / model.process,
             temperature: 1.0,
             reference: 0.0,
         };

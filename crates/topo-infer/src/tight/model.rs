@@ -27,6 +27,10 @@ pub(crate) struct Model {
     pub process: f64,
     /// The variance of noise that inertia carries on into later steps.
     pub force: f64,
+    /// The agent's own inertia, besides the team's.
+    pub lag: f64,
+    /// That lag is an unseen agent's, between this one and its neighbours.
+    pub relayed: bool,
     /// A push that grows by this much at each sample after the one given.
     pub push: Option<(usize, DVec3)>,
 }
@@ -65,6 +69,13 @@ impl Model {
         model
     }
 
+    /// The same law, with a filter that trusts it at least as much as a first model's does.
+    pub fn steadied(mut self, scene: &Scene) -> Self {
+        let (gain, variance) = self.steady_state(scene);
+        self.set_noises(scene, gain.min(FIRST_GAIN), variance);
+        self
+    }
+
     /// Sets the steps along the agent's estimated path against the commands of this model.
     pub fn balance(&self, scene: &Scene, agent: usize, range: Range<usize>) -> Balance {
         let path = &scene.paths[agent];
@@ -91,14 +102,17 @@ impl Model {
         agent: usize,
         range: Range<usize>,
     ) -> impl Iterator<Item = (usize, DVec3)> + 's {
-        let (path, heard) = (&scene.paths[agent], scene.terms.heard_age(self.total()));
+        let (path, heard) = (&scene.paths[agent], self.heard_age(scene));
         let rest = move |t: usize| {
             let own = earlier(path, t, scene.terms.timing.own);
             let pull = |(&neighbour, &weight): (&usize, &f64)| {
-                weight * (earlier(&scene.paths[neighbour], t, heard) - own)
+                weight * (scene.heard(neighbour, t, heard) - own)
             };
             let pull: DVec3 = self.set.iter().zip(&self.weights).map(pull).sum();
-            (t, path[t + 1] - path[t] - pull - scene.fed_forward(agent, t))
+            (
+                t,
+                path[t + 1] - path[t] - pull - scene.fed_forward(agent, t),
+            )
         };
         (range.start..range.end - 1)
             .filter(move |&t| scene.recording.has_step(agent, t) && scene.is_known(&self.set, t))
@@ -113,13 +127,28 @@ impl Model {
         candidates
     }
 
+    /// All the noise that inertia carries on. An unseen neighbour's arrives through a link of half
+    /// the weight that the lag stands for.
+    #[inline]
+    pub fn force(&self) -> f64 {
+        match self.relayed {
+            true => self.force + self.process * (0.5 / (1.0 + self.lag)).powi(2),
+            false => self.force,
+        }
+    }
+
+    /// The age of what the agent knows of its neighbours.
+    pub fn heard_age(&self, scene: &Scene) -> f64 {
+        scene.terms.heard_age(self.total()) + f64::from(self.relayed)
+    }
+
     pub fn total(&self) -> f64 {
         self.weights.iter().sum()
     }
 
     /// The share of a position error that survives a step.
     fn keep(&self, scene: &Scene) -> f64 {
-        (1.0 - (1.0 - scene.terms.carry()) * self.total()).clamp(0.0, 1.0)
+        (1.0 - (1.0 - scene.terms.carry(self.lag)) * self.total()).clamp(0.0, 1.0)
     }
 
     /// The steady gain and innovation variance of the filter, inertia aside.

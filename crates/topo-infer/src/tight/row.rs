@@ -41,6 +41,10 @@ pub(super) struct RowTerms {
     pub unit: f64,
     /// The variance of the drift of an agent that follows nobody.
     pub drift: f64,
+    /// The total weight at which the filter was linearised.
+    pub total: f64,
+    /// The variance of the sensor's noise over that of the noise in a step.
+    pub noise_ratio: f64,
     /// Costs are drawn towards `reference` by this factor.
     pub temperature: f64,
     pub reference: f64,
@@ -151,6 +155,17 @@ impl<'a> Row<'a> {
         0.5 * variance.ln() - self.offsets.half_log_determinant() / self.design.axes as f64
     }
 
+    /// The nats by which the linearised filter overcharges `rival` for its offset. A stiffer agent
+    /// moves less for the same offset, so the readings pin its offset less closely.
+    fn blur(&self, rival: &Rival) -> f64 {
+        if rival.set.is_empty() {
+            return 0.0;
+        }
+        let slow_noise = |total: f64| 1.0 + total * total * self.terms.noise_ratio;
+        let ratio = slow_noise(rival.weights.iter().sum()) / slow_noise(self.terms.total);
+        0.5 * self.design.axes as f64 * ratio.ln()
+    }
+
     /// `free` with its offset tied to the team's shape, which is known to within `doubt`.
     ///
     /// The offset is then no longer a way out: each set implies its own, and most imply a wrong one.
@@ -243,19 +258,22 @@ impl Likelihood for Row<'_> {
             anchor,
         };
         let rival = Rival::new(set, bowl, start)?;
+        let blur = self.blur(&rival);
+        let rival = rival.charged(-blur);
         let cost = self.offset_cost(&rival, variance * temperature);
         if self.places.is_empty() || rival.set.is_empty() {
             return Some((rival.charged(cost), variance));
         }
         let tie = |&(doubt, price): &(f64, f64)| {
-            Some(
-                self.tied(
-                    &rival,
-                    variance * temperature,
-                    doubt * variance * self.terms.unit,
-                )?
-                .charged(price),
-            )
+            let tied = self.tied(
+                &rival,
+                variance * temperature,
+                doubt * variance * self.terms.unit,
+            )?;
+            Some(Rival {
+                keeps_place: doubt == SHAPE_DOUBTS[0].0,
+                ..tied.charged(price)
+            })
         };
         let tied = SHAPE_DOUBTS
             .iter()

@@ -2,6 +2,38 @@
 
 use super::*;
 
+/// Each possible edge's stated probability, and whether it is there, in recordings that start after
+/// the formation has settled, so that the data leave many edges open.
+fn forecasts(runs: usize) -> Vec<(f64, bool)> {
+    let of_run = |index| {
+        let team = Formation::pentagram().noise(0.05);
+        let run = team.simulate(400, seed(index)).unwrap();
+        let found = infer(&run.observed().slice(150..).unwrap()).unwrap();
+        let cells = found.probabilities().into_iter().copied();
+        let truth = run.topology().weights().into_iter();
+        cells.zip(truth.map(|&gain| gain > 0.0)).collect::<Vec<_>>()
+    };
+    (0..runs).into_par_iter().flat_map(of_run).collect()
+}
+
+#[test]
+fn stated_probabilities_match_observed_frequencies() {
+    let forecasts = forecasts(60);
+    let bins = [(0.0, 0.05, 0.03), (0.05, 0.5, 0.12), (0.5, 0.95, 0.22)];
+    for (low, high, tolerance) in bins.into_iter().chain([(0.95, 1.01, 0.08)]) {
+        let within = |forecast: &&(f64, bool)| (low..high).contains(&forecast.0);
+        let bin: Vec<_> = forecasts.iter().filter(within).collect();
+        assert!(bin.len() >= 30, "{} from {low} to {high}", bin.len());
+        let count = bin.len() as f64;
+        let stated = bin.iter().map(|forecast| forecast.0).sum::<f64>() / count;
+        let observed = bin.iter().filter(|forecast| forecast.1).count() as f64 / count;
+        assert!(
+            (stated - observed).abs() < tolerance,
+            "stated {stated}, observed {observed}, of {count}"
+        );
+    }
+}
+
 #[test]
 fn twins_share_the_probability_of_being_followed() {
     // Agents 1 and 2 start in place and obey the same law, so they move alike.

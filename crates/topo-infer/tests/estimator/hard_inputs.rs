@@ -112,6 +112,15 @@ fn a_halt_is_no_switch_and_hides_none() {
 }
 
 #[test]
+fn an_unobserved_agents_follower_is_linked_to_the_next_one_up() {
+    let team = lively(5).topology(graph(5, &CHAIN)).unobserved([2]);
+    usually(|seed| {
+        let found = fit(positions(&team.simulate(400, seed).unwrap()));
+        (outline(&found), (CHAIN[..3].to_vec(), 0))
+    });
+}
+
+#[test]
 fn an_agent_that_is_never_seen_has_no_link() {
     assert_harmless(|team| joined(1, &team, &Array3::from_elem((301, 1, 2), f64::NAN)));
 }

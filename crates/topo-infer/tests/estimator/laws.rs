@@ -42,6 +42,12 @@ fn finds_a_delay() {
 }
 
 #[test]
+fn finds_a_delay_on_the_links_alone() {
+    let laws = laws(&lively(5).link_delay(3), 300);
+    assert_term(&laws, |law| law.delay.filter(|_| !law.own_delay), 0.6, 0.15);
+}
+
+#[test]
 fn finds_a_speed_limit() {
     let laws = laws(&lively(5).speed_limit(3.0), 300);
     assert_term(&laws, |law| law.speed_limit, 3.0, 0.05);
@@ -66,4 +72,11 @@ fn finds_a_log_slower_than_the_control() {
     let laws = laws(&lively(5).process_noise(0.05).log_every(3), 900);
     let slow = laws.iter().filter(|law| law.steps_per_sample.is_some());
     assert!(slow.count() >= 3, "{laws:#?}");
+}
+
+#[test]
+fn finds_two_terms_at_once() {
+    let laws = laws(&lively(5).epsilon(0.1).delay(2).speed_limit(3.0), 300);
+    assert_term(&laws, |law| law.delay, 0.4, 0.15);
+    assert_term(&laws, |law| law.speed_limit, 3.0, 0.05);
 }

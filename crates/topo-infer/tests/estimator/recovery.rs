@@ -92,6 +92,31 @@ fn an_obedient_followers_residuals_are_of_size_one() {
 }
 
 #[test]
+fn finds_several_leaders() {
+    // Leaders that move as one cannot be told apart, so a link to either counts.
+    let links = [(2, 0), (3, 1), (4, 2), (4, 3), (5, 4)];
+    let team = lively(6).leaders([0, 1]).topology(graph(6, &links));
+    usually(|seed| {
+        let found = fit(positions(&team.simulate(400, seed).unwrap()));
+        let pulls = |agent: usize| {
+            let spell = &found.agents()[agent].spells[0];
+            let of_leaders = spell.follows(0) + spell.follows(1);
+            let others = (2..6).filter(|&other| spell.follows(other) > 0.5);
+            (of_leaders > 0.5, others.collect::<Vec<_>>())
+        };
+        let expected = vec![
+            (false, vec![]),
+            (false, vec![]),
+            (true, vec![]),
+            (true, vec![]),
+            (false, vec![2, 3]),
+            (false, vec![4]),
+        ];
+        ((0..6).map(pulls).collect(), expected)
+    });
+}
+
+#[test]
 fn keeps_two_teams_apart() {
     usually(|seed| {
         let first = lively(4).simulate(400, seed).unwrap();

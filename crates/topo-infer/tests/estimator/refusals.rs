@@ -1,6 +1,8 @@
 //! Input that cannot be fitted gets an error or an empty answer, never a panic.
 
 use ndarray::{Array3, s};
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
 use topo_infer::{Error, Estimator, Quality};
 
 use super::*;
@@ -57,5 +59,42 @@ fn a_team_that_never_moves_has_no_link() {
         let found = fit(team);
         assert_eq!(outline(&found), (vec![], 0));
         assert!(found.agents().iter().all(|fit| fit.rigid));
+    }
+}
+
+fn any_team() -> impl Strategy<Value = Array3<f64>> {
+    let extremes = [0.0, 1e-300, 1e12, -1e150, 1e300, f64::MAX, f64::MIN];
+    let value = prop_oneof![
+        30 => -10.0..10.0,
+        6 => Just(f64::NAN),
+        1 => proptest::sample::select(extremes.to_vec()),
+    ];
+    (10..40_usize, 2..5_usize, 1..=3_usize).prop_flat_map(move |shape| {
+        let values = proptest::collection::vec(value.clone(), shape.0 * shape.1 * shape.2);
+        values.prop_map(move |values| Array3::from_shape_vec(shape, values).unwrap())
+    })
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig {
+        cases: 60,
+        max_shrink_iters: 0,
+        rng_seed: RngSeed::Fixed(seed(0)),
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    })]
+
+    #[test]
+    fn any_numbers_give_probabilities_or_an_overflow_error(team in any_team()) {
+        match try_fit(team) {
+            Ok(found) => {
+                for segment in found.segments() {
+                    prop_assert!(segment.probabilities.iter().all(|p| (0.0..=1.0).contains(p)));
+                    prop_assert!(segment.offsets.iter().all(|offset| offset.is_finite()));
+                }
+                prop_assert!(found.agents().iter().all(|fit| fit.noise.is_finite()));
+            }
+            Err(error) => prop_assert_eq!(error, Error::Overflow),
+        }
     }
 }

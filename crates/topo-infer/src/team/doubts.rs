@@ -1,0 +1,66 @@
+//! The signs that no known law fits a team, although something could be fitted to it.
+
+use super::Team;
+use crate::LawFit;
+use crate::numeric::median;
+use crate::spell::Spell;
+
+/// Under the right law the typical agent's surprise is below 1.
+const UNEASY: f64 = 2.5;
+/// Agents keep company if their distance varies by less than this share of how far they roam.
+const COMPANY: f64 = 0.15;
+
+impl Team<'_> {
+    /// Whether the exact fits are a patchwork. With enough cuts and scraps of links any law comes
+    /// close, but its gains then disagree, and its residuals are not quite white.
+    pub fn is_patched(&self) -> bool {
+        if self.prior.is_uniform() {
+            return false;
+        }
+        let followers: Vec<&Vec<Spell>> = self
+            .spells
+            .iter()
+            .filter(|spells| spells.iter().any(|spell| !spell.set().is_empty()))
+            .collect();
+        let troubled = followers
+            .iter()
+            .filter(|spells| spells.len() > 1 || spells[0].is_strained(&self.prior));
+        let surprise = |spells: &&Vec<Spell>| {
+            let fits = spells
+                .iter()
+                .filter_map(|spell| Some((spell.tight.as_ref()?, spell.range.len() as f64)));
+            fits.map(|(fit, length)| fit.misfit.surprise * length)
+                .sum::<f64>()
+                / self.recording.samples as f64
+        };
+        let uneasy = median(&mut followers.iter().map(surprise).collect::<Vec<_>>()) > UNEASY;
+        let odd = |spell: &Spell| spell.breach.is_some() || spell.is_strained(&self.prior);
+        let shredded = followers
+            .iter()
+            .filter(|spells| spells.len() > 1 && spells.iter().any(odd));
+        (uneasy && 3 * troubled.count() >= followers.len())
+            || 2 * shredded.count() > followers.len()
+    }
+
+    /// Whether the agents stay together wherever they go, although no law that was found says why.
+    pub fn keeps_company_lawlessly(&self) -> bool {
+        let agents = self.spells.len();
+        let alone = |spells: &&Vec<Spell>| matches!(&spells[..], [spell] if spell.set().is_empty() && spell.exact().is_none());
+        let loners = self.spells.iter().filter(alone).count();
+        // Gains tuned one by one mimic any motion round a common centre: by keeping a team with no
+        // leader on the edge of ringing, or by a turning shape that lags.
+        let lagging = self.terms.lag > 0.0 || self.terms.timing.heard > 0.0;
+        let mimicry = self.fit == LawFit::Exact
+            && !self.prior.is_uniform()
+            && lagging
+            && (loners == 0 || self.terms.turning.is_some());
+        let probes = || self.probes((0..agents).collect()).into_iter();
+        let accompanied = |agent: &usize| {
+            (0..agents).any(|other| {
+                other != *agent && self.recording.restlessness(*agent, other) < COMPANY
+            })
+        };
+        (mimicry || 2 * loners > agents)
+            && 2 * probes().filter(accompanied).count() > probes().len()
+    }
+}

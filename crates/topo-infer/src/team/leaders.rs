@@ -1,0 +1,77 @@
+//! Keeps a leader from passing as a follower of those who follow it.
+
+use super::Team;
+use crate::rivals::Rival;
+use crate::tight::{Fit, free_cost};
+
+/// In nats. A follower that is merely disturbed has more evidence than this for its links.
+const HANDICAP: f64 = 10.0;
+/// The handicap of a set whose members all obey the agent exactly. That explains the likeness.
+const ECHO_HANDICAP: f64 = 100.0;
+
+impl Team<'_> {
+    /// Agents that move as one would each explain the other perfectly, under a law made to fit.
+    pub(super) fn free_twins(&mut self) {
+        let lawless: Vec<usize> = (0..self.spells.len())
+            .filter(|&agent| self.spells[agent][0].exact().is_none())
+            .collect();
+        for &agent in lawless
+            .iter()
+            .filter(|&&agent| self.recording.is_rigid(agent, &lawless))
+        {
+            self.spells[agent][0].follow_nobody();
+        }
+    }
+
+    /// In a team that obeys its law exactly, an agent that is better predicted by smoothness than
+    /// by any neighbour probably leads. So does one that the law itself names as the leader.
+    pub(super) fn free_leaders(&mut self) {
+        if !self.is_mostly_exact() {
+            return;
+        }
+        let mut followers = vec![Vec::new(); self.spells.len()];
+        for (agent, spells) in self
+            .spells
+            .iter()
+            .enumerate()
+            .filter(|(_, spells)| spells[0].is_lawful())
+        {
+            spells[0]
+                .set()
+                .iter()
+                .for_each(|&follows| followers[follows].push(agent));
+        }
+        self.visit(|tight, spell| {
+            let smooth = |fit: &Fit| {
+                !fit.is_exact()
+                    && !tight.prior.contenders(spell.rivals()).is_empty()
+                    && free_cost(tight.scene.recording, tight.agent, spell.range.clone())
+                        < fit.rivals[0].vague_cost
+            };
+            if tight.scene.terms.leader() == Some(tight.agent) {
+                spell.follow_nobody();
+            } else if spell.tight.as_ref().is_some_and(smooth) {
+                let echoes = descendants(&followers, tight.agent);
+                let handicapped = |rival: Rival| match &rival.set[..] {
+                    [] => rival,
+                    set if set.iter().all(|&member| echoes[member]) => rival.charged(ECHO_HANDICAP),
+                    _ => rival.charged(HANDICAP),
+                };
+                let rivals = &mut spell.screened.rivals;
+                *rivals = rivals.drain(..).map(handicapped).collect();
+                rivals.sort_by(|a, b| tight.prior.score(a).total_cmp(&tight.prior.score(b)));
+            }
+        });
+        self.learn();
+    }
+}
+
+/// Whether each agent follows `root`, directly or through others.
+fn descendants(followers: &[Vec<usize>], root: usize) -> Vec<bool> {
+    let (mut reached, mut open) = (vec![false; followers.len()], vec![root]);
+    while let Some(agent) = open.pop() {
+        let fresh = |follower: &&usize| !std::mem::replace(&mut reached[**follower], true);
+        open.extend(followers[agent].iter().filter(fresh));
+    }
+    reached
+}

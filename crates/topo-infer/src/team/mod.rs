@@ -1,0 +1,312 @@
+//! The state of a fit of the whole team, and the steps that improve it.
+
+mod absentees;
+mod doubts;
+mod laggards;
+mod leaders;
+mod terms;
+
+use glam::DVec3;
+use rayon::prelude::*;
+
+use crate::inference::LawFit;
+use crate::law::Terms;
+use crate::loose::Loose;
+use crate::recording::Recording;
+use crate::rivals::{Prior, Rival, Set};
+use crate::shape;
+use crate::spell::Spell;
+use crate::tight::{Scene, Tight};
+
+/// The most agents that are consulted on something the whole team shares.
+const PROBES: usize = 8;
+/// The time constants of inertia, in samples, that the loose model chooses from.
+const LAGS: [f64; 9] = [0.0, 1.0, 2.0, 4.0, 8.0, 16.0, 32.0, 64.0, 128.0];
+
+#[derive(Clone)]
+pub(crate) struct Team<'a> {
+    pub recording: &'a Recording,
+    /// The law of the tight model.
+    pub terms: Terms,
+    /// The inertia of the loose model.
+    pub lag: f64,
+    pub fit: LawFit,
+    pub prior: Prior,
+    /// Each agent's spells, in order.
+    pub spells: Vec<Vec<Spell>>,
+    /// The best estimate of each agent's true path.
+    pub paths: Vec<Vec<DVec3>>,
+    /// Each agent's step from each sample, as it could be foreseen; empty until that is needed.
+    pub forecasts: Vec<Vec<DVec3>>,
+    /// Each agent's place in the formation before any change; empty until that is needed.
+    pub shape: Vec<DVec3>,
+}
+
+impl<'a> Team<'a> {
+    /// Fits one graph to the whole recording.
+    pub fn fit(recording: &'a Recording) -> Self {
+        let (agents, range) = (recording.agents.len(), 0..recording.samples);
+        let loose = Loose::new(recording, (0..agents).collect(), range.clone());
+        let mut team = Self {
+            recording,
+            terms: Terms::default(),
+            lag: 0.0,
+            fit: LawFit::Exact,
+            forecasts: Vec::new(),
+            shape: Vec::new(),
+            prior: Prior::vague(agents),
+            spells: vec![vec![Spell::over(range)]; agents],
+            paths: recording
+                .agents
+                .iter()
+                .map(|agent| agent.track.points.clone())
+                .collect(),
+        };
+        team.screen(&loose);
+        team.visit(|tight, spell| {
+            spell.tight = tight.sketch(spell.model(tight.scene, tight.prior, tight.agent))
+        });
+        team.update_paths();
+        let sketched: Vec<Option<Set>> = team.exact_sets();
+        team.refit(|_, _| true);
+        if !team.is_mostly_exact() {
+            team.screen_with_lag(&loose);
+        }
+        drop(loose);
+        team.consult_absentees();
+        team.update_paths();
+        // A clear fit stands unless a path that it rests on has just changed its law.
+        let changed: Vec<bool> = team
+            .exact_sets()
+            .iter()
+            .zip(&sketched)
+            .map(|(new, old)| new != old)
+            .collect();
+        let prior = team.prior.clone();
+        team.refit(|agent, spell| {
+            let contenders = prior.contenders(spell.rivals());
+            let stands = spell.exact().is_some()
+                && contenders.len() == spell.set().len()
+                && !contenders.iter().chain([&agent]).any(|&each| changed[each]);
+            !stands && (spell.exact().is_some() || !spell.set().is_empty())
+        });
+        team.free_twins();
+        team.find_laggards();
+        team.find_law();
+        team.free_leaders();
+        team
+    }
+
+    /// Whom each agent follows at first, if it does so exactly.
+    fn exact_sets(&self) -> Vec<Option<Set>> {
+        self.spells
+            .iter()
+            .map(|spells| Some(spells[0].exact()?.model.set.clone()))
+            .collect()
+    }
+
+    pub fn scene(&self) -> Scene<'_> {
+        self.scene_under(self.terms)
+    }
+
+    pub fn scene_under(&self, terms: Terms) -> Scene<'_> {
+        let mut scene = Scene::new(self.recording, &self.paths, terms);
+        (scene.shape, scene.forecasts) = (&self.shape, &self.forecasts);
+        scene
+    }
+
+    /// Reads the shape from each agent's first spell.
+    pub fn update_shape(&mut self) {
+        let models = self.spells.iter().map(|spells| {
+            spells[0]
+                .tight
+                .as_ref()
+                .filter(|_| !spells[0].set().is_empty() || spells[0].rivals().is_empty())
+                .map(|fit| &fit.model)
+        });
+        let rows: Vec<shape::Row> = models
+            .map(|model| {
+                model.map_or((&[][..], &[][..], DVec3::ZERO), |model| {
+                    (&model.set, &model.weights, model.offset)
+                })
+            })
+            .collect();
+        self.shape = shape::offsets(&rows);
+    }
+
+    /// Whether the tight model holds for at least half of the time in which agents follow anyone.
+    pub fn is_mostly_exact(&self) -> bool {
+        let following = self
+            .spells
+            .iter()
+            .flatten()
+            .filter(|spell| !spell.set().is_empty());
+        let (exact, all) = following.fold((0, 0), |(exact, all), spell| {
+            (
+                exact + spell.exact().map_or(0, |_| spell.range.len()),
+                all + spell.range.len(),
+            )
+        });
+        2 * exact >= all
+            && self
+                .spells
+                .iter()
+                .flatten()
+                .any(|spell| spell.exact().is_some())
+    }
+
+    /// Gives up the tight model and its terms, and fits the loose one with its best lag.
+    pub fn loosen(&mut self) {
+        let was_exact = self.is_mostly_exact();
+        self.terms = Terms::default();
+        self.spells
+            .iter_mut()
+            .flatten()
+            .for_each(|spell| spell.tight = None);
+        if was_exact {
+            let everyone = (0..self.spells.len()).collect();
+            self.screen_with_lag(&Loose::new(
+                self.recording,
+                everyone,
+                0..self.recording.samples,
+            ));
+        }
+    }
+
+    fn screen_with_lag(&mut self, loose: &Loose) {
+        self.lag = self.likeliest_lag(loose);
+        self.screen(loose);
+        self.screen(loose);
+    }
+
+    /// A few of `agents`, chosen evenly by how much they move so that their order does not matter.
+    pub fn probes(&self, mut agents: Vec<usize>) -> Vec<usize> {
+        agents.sort_by(|&a, &b| {
+            self.recording.agents[b]
+                .motion
+                .total_cmp(&self.recording.agents[a].motion)
+        });
+        let stride = agents.len().div_ceil(PROBES).max(1);
+        agents.into_iter().step_by(stride).collect()
+    }
+
+    /// Runs the loose model on every agent that has a single spell.
+    pub fn screen(&mut self, loose: &Loose) {
+        self.spells
+            .par_iter_mut()
+            .enumerate()
+            .for_each(|(agent, spells)| {
+                if let [spell] = spells.as_mut_slice() {
+                    spell.screened = loose.screen(agent, self.lag, &self.prior, spell.set());
+                }
+            });
+        self.learn();
+    }
+
+    /// One lag serves the whole team: with one each, following nobody would explain anything.
+    fn likeliest_lag(&self, loose: &Loose) -> f64 {
+        let probes = self.probes((0..self.spells.len()).collect());
+        let vague = Prior::vague(self.spells.len());
+        let cost = |lag: f64| {
+            let of_agent = |&agent: &usize| {
+                let rivals = loose
+                    .screen(agent, lag, &vague, self.spells[agent][0].set())
+                    .rivals;
+                rivals.first().map_or(0.0, |rival| vague.score(rival))
+            };
+            probes
+                .par_iter()
+                .map(of_agent)
+                .collect::<Vec<f64>>()
+                .iter()
+                .sum::<f64>()
+        };
+        let (mut best, mut setbacks) = ((0.0, f64::INFINITY), 0);
+        for lag in LAGS {
+            let cost = cost(lag);
+            (best, setbacks) = if cost < best.1 {
+                ((lag, cost), 0)
+            } else {
+                (best, setbacks + usize::from(cost > best.1))
+            };
+            if setbacks == 2 {
+                break;
+            }
+        }
+        best.0
+    }
+
+    pub fn learn(&mut self) {
+        let rows: Vec<&[Rival]> = self.spells.iter().flatten().map(Spell::rivals).collect();
+        self.prior = self
+            .prior
+            .learned(&rows, self.spells.len(), self.terms.substeps.is_some());
+    }
+
+    /// Calls `visit` on every spell, in parallel, with the tight model over its range.
+    fn visit(&mut self, visit: impl Fn(&Tight, &mut Spell) + Sync) {
+        let mut spells = std::mem::take(&mut self.spells);
+        let scene = self.scene();
+        spells
+            .par_iter_mut()
+            .enumerate()
+            .for_each(|(agent, spells)| {
+                for spell in spells {
+                    let tight = Tight {
+                        scene: &scene,
+                        prior: &self.prior,
+                        agent,
+                        range: spell.range.clone(),
+                    };
+                    visit(&tight, spell);
+                }
+            });
+        drop(scene);
+        self.spells = spells;
+    }
+
+    /// Runs the tight model on the `chosen` spells.
+    pub fn refit(&mut self, chosen: impl Fn(usize, &Spell) -> bool + Sync) {
+        self.visit(|tight, spell| {
+            if !chosen(tight.agent, spell) {
+                return;
+            }
+            let model = spell.tight.as_ref().map_or_else(
+                || spell.model(tight.scene, tight.prior, tight.agent),
+                |fit| fit.model.clone(),
+            );
+            // An agent that seems not to share the team's gain may have been given the wrong candidates.
+            if spell
+                .exact()
+                .is_some_and(|fit| tight.prior.is_maverick(&fit.rivals[0]))
+            {
+                spell.screened.shortlist.extend(tight.shortlist(&model));
+            }
+            spell.tight = tight.fit(model, &spell.screened.shortlist);
+        });
+        self.learn();
+    }
+
+    /// Takes each path from its filter where the law is exact, and from a smoother elsewhere.
+    pub fn update_paths(&mut self) {
+        let axes = self.recording.axes() as f64;
+        self.paths
+            .par_iter_mut()
+            .zip(&self.spells)
+            .zip(&self.recording.agents)
+            .for_each(|((path, spells), agent)| {
+                // Backwards, so that a shared sample comes from the filter that has been running.
+                for spell in spells.iter().rev() {
+                    let stretch = &mut path[spell.range.clone()];
+                    match spell.exact() {
+                        Some(fit) => stretch.copy_from_slice(&fit.path),
+                        None => stretch.copy_from_slice(
+                            &agent
+                                .track
+                                .denoised(spell.range.clone(), axes * agent.noise),
+                        ),
+                    }
+                }
+            });
+    }
+}

@@ -1,0 +1,138 @@
+//! Tries other laws on a team that the plain one does not explain.
+
+use std::ops::Range;
+
+use rayon::prelude::*;
+
+use super::{PROBES, Team};
+use crate::law;
+use crate::tight::Pass;
+
+/// Where links change no law fits throughout, so this share of the recording is tried alone.
+const OPENING: usize = 5;
+/// Fewer samples than this tell no two laws apart.
+const LEAST_SAMPLES: usize = 60;
+/// An agent that closes this share of its gap in one sample may be logged slower than it is
+/// controlled. The plain law then fits exactly, with links to its neighbours' neighbours.
+const HASTY: f64 = 0.5;
+
+impl Team<'_> {
+    /// Looks for terms that explain the followers that the law so far does not.
+    pub(super) fn find_law(&mut self) {
+        let samples = self.recording.samples;
+        let opening = (samples / OPENING).max(LEAST_SAMPLES);
+        let patchy = !self.is_mostly_exact() && 2 * opening <= samples;
+        // Links that change are the commoner cause, and far cheaper to check than every law.
+        if patchy
+            && law::holds(
+                self,
+                self.probes((0..self.spells.len()).collect()),
+                0..opening,
+            )
+        {
+            return;
+        }
+        if !self.find_law_over(0..samples) && patchy {
+            self.find_law_over(0..opening);
+        }
+    }
+
+    fn find_law_over(&mut self, range: Range<usize>) -> bool {
+        let spell = |agent: usize| &self.spells[agent][0];
+        let hasty = |agent: usize| {
+            !self.prior.is_uniform()
+                && spell(agent)
+                    .exact()
+                    .is_some_and(|fit| fit.model.total() > HASTY)
+        };
+        let (unexplained, explained): (Vec<usize>, Vec<usize>) = (0..self.spells.len())
+            .filter(|&agent| !spell(agent).set().is_empty())
+            .partition(|&agent| spell(agent).is_strained(&self.prior) || hasty(agent));
+        // The team shares its law, so it is not in doubt for the sake of a few.
+        if PROBES * unexplained.len() <= explained.len() {
+            return false;
+        }
+        let mut panel = self.probes(unexplained);
+        panel.extend(
+            self.probes(explained.clone())
+                .into_iter()
+                .take(PROBES - panel.len()),
+        );
+        self.update_forecasts();
+        let Some((terms, fits)) = law::find(self, panel, range.clone()) else {
+            return false;
+        };
+        let mut changed = Self {
+            terms,
+            ..self.clone()
+        };
+        changed
+            .spells
+            .iter_mut()
+            .flatten()
+            .for_each(|spell| spell.tight = None);
+        let throughout = range.len() == self.recording.samples;
+        for (agent, fit) in fits
+            .into_iter()
+            .filter(|fit| throughout && terms.leader() != Some(fit.0))
+        {
+            changed.spells[agent][0].tight = Some(fit);
+        }
+        changed.settle_under_new_law(throughout);
+        // Nor may a term fit a few at the price of the rest.
+        let lost = explained
+            .iter()
+            .filter(|&&agent| {
+                terms.leader() != Some(agent) && changed.spells[agent][0].exact().is_none()
+            })
+            .count();
+        let accepted = 4 * lost <= explained.len();
+        if accepted {
+            *self = changed;
+        }
+        accepted
+    }
+
+    fn settle_under_new_law(&mut self, throughout: bool) {
+        self.visit(|tight, spell| {
+            let more = tight.shortlist(&spell.model(tight.scene, tight.prior, tight.agent));
+            spell.screened.shortlist.extend(more);
+        });
+        let leader = self.terms.leader();
+        for round in 0..3 {
+            self.refit(|agent, spell| leader != Some(agent) && !spell.is_ruled_alone());
+            self.update_paths();
+            if self.terms.substeps.is_some() {
+                self.update_forecasts();
+            }
+            if round == 1 && throughout {
+                let lawful =
+                    (0..self.spells.len()).filter(|&agent| self.spells[agent][0].is_lawful());
+                self.terms = law::sharpen(
+                    self,
+                    self.probes(lawful.collect()),
+                    0..self.recording.samples,
+                );
+            }
+        }
+    }
+
+    /// Foresees each step from the agent's law where that is exact, and takes it as it was elsewhere.
+    fn update_forecasts(&mut self) {
+        let scene = self.scene();
+        let forecast = |agent: usize| {
+            let (path, spell) = (&self.paths[agent], &self.spells[agent][0]);
+            let pass = spell
+                .exact()
+                .map(|fit| Pass::new(&scene, agent, &fit.model, spell.range.clone()));
+            let expected = |t: usize| pass.as_ref().map_or(path[t], |pass| pass.expected(t));
+            (1..path.len()).map(|t| expected(t) - path[t - 1]).collect()
+        };
+        let forecasts = (0..self.spells.len())
+            .into_par_iter()
+            .map(forecast)
+            .collect();
+        drop(scene);
+        self.forecasts = forecasts;
+    }
+}
