@@ -105,7 +105,12 @@ fn draw_marks<C: CoordTranslate<From: Copy>>(
             .try_for_each(|&point| area.draw(&Circle::new(point, radius, style)))
     };
     match mark {
-        Mark::Line => area.draw(&PathElement::new(points, colour)),
+        Mark::Line => {
+            // Successive points on one pixel would only make the file larger.
+            let mut points = points.to_vec();
+            points.dedup_by_key(|point| area.map_coordinate(point));
+            area.draw(&PathElement::new(points, colour))
+        }
         Mark::Dots => circles(3, colour.filled()),
         Mark::Rings => circles(6, colour.into()),
     }

@@ -4,6 +4,7 @@ mod chong;
 mod error;
 mod liu;
 mod spread;
+mod table;
 
 pub use chong::{ChongExperiment, ChongReport, ChongRow, ChongTransfer};
 pub use error::ReproduceError;

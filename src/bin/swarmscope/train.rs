@@ -1,5 +1,6 @@
 //! `swarmscope train`
 
+use std::collections::HashSet;
 use std::fs::File;
 use std::io::{self, Write};
 use std::ops::BitOr;
@@ -76,7 +77,7 @@ fn architectures() -> impl TypedValueParser<Value = Architecture> {
 impl Arguments {
     pub fn run(mut self) -> Outcome {
         // `train runs/*` names the truth files too.
-        let truths = Vec::from_iter(
+        let truths: HashSet<_> = HashSet::from_iter(
             self.recordings
                 .iter()
                 .map(|path| path.with_extension(TRUTH)),

@@ -7,6 +7,7 @@ use metrics::Confusion;
 use serde::{Deserialize, Serialize};
 
 use crate::plot::Figure;
+use crate::reproduce::table::table;
 
 /// The balanced accuracy of the paper's best network, to two places.
 const MILESTONE: f64 = 0.93;
@@ -62,7 +63,9 @@ pub struct ChongTransfer {
     pub samples: usize,
     /// The number of runs.
     pub runs: usize,
-    /// Its decisions.
+    /// Those that it refused, as too unlike its training set.
+    pub refused: usize,
+    /// Its decisions on the others.
     pub confusion: Confusion,
 }
 
@@ -90,31 +93,6 @@ impl ChongRow {
 
 fn shown(value: Option<f64>, places: usize) -> String {
     value.map_or("–".to_owned(), |value| format!("{value:.places$}"))
-}
-
-/// Writes a table whose columns line up in a terminal too.
-fn table(
-    page: &mut fmt::Formatter<'_>,
-    header: &str,
-    rows: impl Iterator<Item = Vec<String>>,
-) -> fmt::Result {
-    let mut lines = vec![Vec::from_iter(header.split(" | ").map(str::to_owned))];
-    lines.extend(rows);
-    let width = |column: usize| {
-        lines
-            .iter()
-            .map(|line| line[column].chars().count())
-            .fold(0, usize::max)
-    };
-    let widths = Vec::from_iter((0..lines[0].len()).map(width));
-    lines.insert(1, widths.iter().map(|&width| "-".repeat(width)).collect());
-    for line in lines {
-        for (cell, &width) in line.iter().zip(&widths) {
-            write!(page, "| {cell:width$} ")?;
-        }
-        writeln!(page, "|")?;
-    }
-    Ok(())
 }
 
 impl fmt::Display for ChongReport {
@@ -176,7 +154,8 @@ impl fmt::Display for ChongReport {
             "Up to half of each team is malicious. The paper's networks take none of these.\n"
         )?;
         let transfers = self.transfers.iter().map(|row| {
-            let sizes = [row.agents, row.samples, row.runs].map(|size| size.to_string());
+            let sizes =
+                [row.agents, row.samples, row.runs, row.refused].map(|size| size.to_string());
             let accuracy = shown(row.confusion.balanced_accuracy(), 4);
             [row.name.clone()]
                 .into_iter()
@@ -186,7 +165,7 @@ impl fmt::Display for ChongReport {
         });
         table(
             page,
-            "classifier | agents | samples | runs | balanced accuracy",
+            "classifier | agents | samples | runs | refused | balanced accuracy",
             transfers,
         )
     }

@@ -9,6 +9,7 @@ use super::score::Score;
 use super::{CASES, Case, NOISE};
 use crate::plot::{Chart, Figure, PlotError, Series};
 use crate::reproduce::spread::Spread;
+use crate::reproduce::table::table;
 
 /// Lets a mean that equals the paper's figure reach it, whichever way it was rounded.
 const ROUNDING: f64 = 1e-9;
@@ -67,6 +68,20 @@ impl LiuRow {
             right_count: spread(&|score| f64::from(score.slices == case.switches.len() + 1)).mean,
         }
     }
+
+    fn cells(&self) -> Vec<String> {
+        let percent = |share: f64| format!("{:.1}%", 100.0 * share);
+        vec![
+            self.noise.to_string(),
+            self.method.clone(),
+            self.eaa.to_string(),
+            self.f1.to_string(),
+            self.slice_eaa.to_string(),
+            percent(self.reaching_paper),
+            format!("{:.2}", self.slices),
+            percent(self.right_count),
+        ]
+    }
 }
 
 impl fmt::Display for LiuReport {
@@ -84,30 +99,11 @@ impl fmt::Display for LiuReport {
         for case in &CASES {
             let (claimed, graphs) = (100.0 * case.claimed, case.switches.len() + 1);
             writeln!(page, "\n## The {} graph\n", case.name)?;
-            writeln!(
-                page,
-                "| μ    | method                  | EAA           | edge F1       | EAA of slices | reach {claimed:.0}% | slices | exactly {graphs} |"
-            )?;
-            writeln!(
-                page,
-                "|------|-------------------------|---------------|---------------|---------------|----------:|-------:|----------:|"
-            )?;
-            for row in self.rows.iter().filter(|row| row.experiment == case.name) {
-                let LiuRow {
-                    noise,
-                    method,
-                    eaa,
-                    f1,
-                    slice_eaa,
-                    slices,
-                    ..
-                } = row;
-                let (reach, right) = (100.0 * row.reaching_paper, 100.0 * row.right_count);
-                writeln!(
-                    page,
-                    "| {noise:<4} | {method:<23} | {eaa} | {f1} | {slice_eaa} | {reach:>8.1}% | {slices:>6.2} | {right:>8.1}% |"
-                )?;
-            }
+            let header = format!(
+                "μ | method | EAA | edge F1 | EAA of slices | reach {claimed:.0}% | slices | exactly {graphs}"
+            );
+            let rows = self.rows.iter().filter(|row| row.experiment == case.name);
+            table(page, &header, rows.map(LiuRow::cells))?;
         }
         Ok(())
     }
