@@ -23,10 +23,7 @@ fn main() {
             });
         }
         // Encoding is included. The shared classifier passes 0.93 in this one epoch.
-        for architecture in Architecture::ALL
-            .into_iter()
-            .filter(|one| one.is_available())
-        {
+        for &architecture in Architecture::ALL.iter().filter(|one| one.is_available()) {
             let classifier = Classifier::new(architecture).epochs(1);
             group.bench_function(format!("first-epoch/{architecture}/{runs}"), |bencher| {
                 bencher.iter(|| classifier.fit(&set.training, &set.validation).unwrap());

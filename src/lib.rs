@@ -32,7 +32,7 @@ pub use read::{
 pub use report::{Report, ReportError};
 pub use reproduce::{
     ChongExperiment, ChongReport, ChongRow, ChongTransfer, LiuExperiment, LiuReport, LiuRow,
-    ReproduceError, Spread,
+    ReproduceError, Spread, Stage,
 };
 pub use scenario::{Scenario, Scorecard, Simulation};
 pub use summary::Summary;

@@ -8,7 +8,7 @@ fn every_row_and_figure_is_reported() {
     let report = ChongExperiment::default()
         .runs(24)
         .epochs(1)
-        .run(|name, _| heard.push(name));
+        .run_with_progress(|stage| heard.push(stage.name));
     if !cfg!(feature = "neural") {
         assert!(matches!(report, Err(ReproduceError::Classifier(_))) && heard.is_empty());
         return;

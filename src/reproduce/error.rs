@@ -4,9 +4,12 @@ use crate::analysis::AnalysisError;
 use crate::plot::PlotError;
 
 /// The stage at which an experiment failed.
-#[derive(Debug, Error)]
+#[derive(Debug, Clone, PartialEq, Error)]
 #[non_exhaustive]
 pub enum ReproduceError {
+    /// The number of runs is zero.
+    #[error("0 runs show nothing: ask for at least 1")]
+    NoRuns,
     /// A run could not be simulated.
     #[error(transparent)]
     Simulation(#[from] formation_sim::Error),

@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 
 /// A score over many runs. It displays as `0.850 ± 0.100`.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Spread {
     /// The mean.
     pub mean: f64,

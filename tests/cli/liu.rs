@@ -1,7 +1,7 @@
 use std::fs;
 
 use metrics::Pairs;
-use swarmscope::{Analysis, Analyzer, Dwls, Extraction, L2Ls, LiuRow, Method, Role};
+use swarmscope::{Analysis, Analyzer, Dwls, Extraction, L2Ls, LiuReport, Method, Role};
 
 use crate::Folder;
 
@@ -93,7 +93,7 @@ fn segments_meet_in_the_middle_of_the_gaps_and_equal_ones_merge() {
 fn reproduce_writes_the_tables_and_all_eight_panels() {
     let folder = Folder::new();
     let printed = folder.answer("reproduce liu --runs 3 --json");
-    let rows: Vec<LiuRow> = serde_json::from_str(&printed).unwrap();
+    let LiuReport { rows, .. } = serde_json::from_str(&printed).unwrap();
     let page = fs::read_to_string(folder.path("liu/results.md")).unwrap();
     assert!(rows.len() >= 40 && rows.iter().all(|row| page.contains(&row.f1.to_string())));
     for letter in 'a'..='h' {

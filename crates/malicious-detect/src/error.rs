@@ -45,6 +45,9 @@ pub enum Error {
         /// The number labelled at all.
         agents: usize,
     },
+    /// Nothing moves in the training recordings.
+    #[error("nothing moves in the training recordings: check which columns hold the positions")]
+    NoMotion,
     /// The optimiser failed.
     #[error("training failed ({0}): check the recordings for wild readings")]
     Training(String),
@@ -121,6 +124,11 @@ pub enum Error {
         /// The length of the recording.
         samples: usize,
     },
+    /// A position or a velocity is so large that the arithmetic would overflow.
+    #[error(
+        "the positions or velocities are too large to compute with: remove wild readings, or use a larger unit"
+    )]
+    Overflow,
     /// A recording is far outside what a model has seen.
     #[error(
         "the recording's {quantity} is {found:.2e}, outside the {low:.2e} to {high:.2e} of the training recordings: check its unit, origin and start, or train on recordings like it"
@@ -140,6 +148,9 @@ pub enum Error {
         "the {0} classifier needs the `neural` feature: build with it, or use the logistic classifier"
     )]
     NeedsNeural(Architecture),
+    /// A name, perhaps in a model file from a later version, is of no [`Architecture`].
+    #[error("this version has no classifier named {0:?}: check the name, or update Swarmscope")]
+    UnknownArchitecture(String),
     /// A file is of some other kind.
     #[error("this is not a Swarmscope model: give a file that training wrote")]
     NotAModel,

@@ -14,9 +14,7 @@ mod monitor;
 mod reason;
 mod role;
 
-pub use classifier::{
-    Architecture, Classifier, Epoch, Evaluation, Model, ModelCard, Progress, Seen,
-};
+pub use classifier::{Architecture, Classifier, Epoch, Evaluation, Model, ModelCard, Progress};
 pub use detector::{Detector, Verdict};
 pub use error::Error;
 pub use features::{FeaturePipeline, FeatureSet, Features, amplitude_spectrum};

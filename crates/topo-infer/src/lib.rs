@@ -23,5 +23,5 @@ pub use estimator::{Estimator, infer};
 pub use inference::{
     AgentFit, Departure, Inference, Law, LawFit, Neighbours, Quality, Segment, Spell, Switch,
 };
-pub use liu::{Dwls, DwlsFit, Extraction, L2Ls, L2LsFit, Slice, Slices, TimeSlicing};
+pub use liu::{Dwls, DwlsFit, Extraction, L2Ls, L2LsFit, Slice, TimeSlices, TimeSlicing};
 pub use live::{Look, Moment, Tracker};

@@ -93,15 +93,10 @@ impl MethodOptions {
 
     fn l2ls(&self) -> L2Ls {
         let seeded = self.kmeans_seed.map(|seed| Extraction::KMeans { seed });
-        L2Ls::default()
-            .lambda(self.lambda.unwrap_or(L2Ls::LAMBDA))
-            .alpha(self.alpha.unwrap_or(L2Ls::ALPHA))
-            .extraction(
-                self.tau
-                    .map(Extraction::Threshold)
-                    .or(seeded)
-                    .unwrap_or_default(),
-            )
+        let extraction = self.tau.map(Extraction::Threshold).or(seeded);
+        let l2ls = L2Ls::default().extraction(extraction.unwrap_or_default());
+        let l2ls = self.lambda.into_iter().fold(l2ls, L2Ls::lambda);
+        self.alpha.into_iter().fold(l2ls, L2Ls::alpha)
     }
 
     fn dwls(&self) -> Dwls {
@@ -110,9 +105,8 @@ impl MethodOptions {
         } else {
             Dwls::default()
         };
-        let dwls = preset
-            .regression(self.l2ls())
-            .window(self.window.unwrap_or(Dwls::WINDOW));
+        let dwls = preset.regression(self.l2ls());
+        let dwls = self.window.into_iter().fold(dwls, Dwls::window);
         let dwls = self.beta.into_iter().fold(dwls, Dwls::beta);
         if self.upper_pairs {
             dwls.pairs(Pairs::Upper)

@@ -5,11 +5,10 @@ use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
-use malicious_detect::Progress;
 
 /// A bar that clears itself when it is dropped.
 pub fn bar(message: &'static str) -> ProgressBar {
-    let style = ProgressStyle::with_template("{msg} {wide_bar} epoch {pos}/{len}");
+    let style = ProgressStyle::with_template("{msg} {wide_bar} {pos}/{len}");
     let bar = ProgressBar::new(1)
         .with_style(style.expect("the template is valid"))
         .with_message(message)
@@ -18,9 +17,9 @@ pub fn bar(message: &'static str) -> ProgressBar {
     bar
 }
 
-pub fn show(bar: &ProgressBar, step: Progress) {
-    bar.set_length(step.total as u64);
-    bar.set_position(step.done as u64);
+pub fn show(bar: &ProgressBar, done: usize, total: usize) {
+    bar.set_length(total as u64);
+    bar.set_position(done as u64);
 }
 
 /// Work that ends sooner than this shows nothing.

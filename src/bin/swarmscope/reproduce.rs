@@ -6,8 +6,8 @@ use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use indicatif::ProgressBar;
-use swarmscope::{ChongExperiment, Figure, LiuExperiment};
+use serde::Serialize;
+use swarmscope::{ChongExperiment, Figure, LiuExperiment, Stage};
 
 use crate::failure::{Failure, Outcome};
 use crate::output::{json, print, save, tell};
@@ -26,13 +26,13 @@ pub struct LiuArguments {
     /// The folder for the tables and figures
     #[arg(long, short, value_name = "FOLDER", default_value = "liu")]
     out: PathBuf,
-    /// The number of runs behind each row
-    #[arg(long, value_name = "N", default_value_t = LiuExperiment::RUNS)]
-    runs: NonZeroUsize,
+    /// The number of runs behind each row [default: 200]
+    #[arg(long, value_name = "N")]
+    runs: Option<NonZeroUsize>,
     /// The first run's seed, which is the run in the figures
     #[arg(long, default_value_t = 0)]
     seed: u64,
-    /// Print the rows as JSON
+    /// Print the results as JSON
     #[arg(long)]
     json: bool,
 }
@@ -45,6 +45,9 @@ pub struct ChongArguments {
     /// Use 240 runs in place of 6000, and 10 epochs: seconds in place of minutes
     #[arg(long)]
     quick: bool,
+    /// Passes over the training set, for every network [default: enough for its size]
+    #[arg(long, value_name = "N")]
+    epochs: Option<NonZeroUsize>,
     /// The seed of the data set and of the training
     #[arg(long, default_value_t = 0)]
     seed: u64,
@@ -65,19 +68,10 @@ impl Paper {
 impl LiuArguments {
     fn run(self) -> Outcome {
         make_folder(&self.out)?;
-        let experiment = LiuExperiment::default().runs(self.runs).seed(self.seed);
-        let bar = ProgressBar::new(experiment.total_runs() as u64);
-        let report = experiment.run(|| bar.inc(1))?;
-        bar.finish_and_clear();
-        save_results(&self.out, &report, &report.figures)?;
-        print(|output| {
-            if self.json {
-                json(&report.rows, output)
-            } else {
-                write!(output, "{report}")
-            }
-        })?;
-        Ok(ExitCode::SUCCESS)
+        let usual = LiuExperiment::default().seed(self.seed);
+        let experiment = self.runs.map_or(usual, |runs| usual.runs(runs.get()));
+        let report = experiment.run_with_progress(show_stages())?;
+        deliver(&report, &report.figures, &self.out, self.json)
     }
 }
 
@@ -85,19 +79,10 @@ impl ChongArguments {
     fn run(self) -> Outcome {
         make_folder(&self.out)?;
         let full = ChongExperiment::default().seed(self.seed);
-        let experiment = if self.quick { full.quick() } else { full };
-        let bar = progress::bar("Simulating");
-        let report = experiment.run(|name, step| {
-            bar.set_message(name);
-            progress::show(&bar, step);
-        })?;
-        bar.finish_and_clear();
-        save_results(&self.out, &report, &report.figures)?;
-        print(|output| match self.json {
-            true => json(&report, output),
-            false => write!(output, "{report}"),
-        })?;
-        Ok(ExitCode::SUCCESS)
+        let sized = if self.quick { full.quick() } else { full };
+        let experiment = self.epochs.map_or(sized, |count| sized.epochs(count.get()));
+        let report = experiment.run_with_progress(show_stages())?;
+        deliver(&report, &report.figures, &self.out, self.json)
     }
 }
 
@@ -107,9 +92,22 @@ fn make_folder(folder: &Path) -> Result<(), Failure> {
         .map_err(|error| Failure::in_file(folder, format_args!("cannot be made a folder: {error}")))
 }
 
-fn save_results(folder: &Path, tables: &impl Display, figures: &[Figure]) -> Result<(), Failure> {
+fn show_stages() -> impl FnMut(Stage) + Send {
+    let bar = progress::bar("Simulating");
+    move |stage| {
+        bar.set_message(stage.name);
+        progress::show(&bar, stage.done, stage.total);
+    }
+}
+
+fn deliver(
+    report: &(impl Display + Serialize),
+    figures: &[Figure],
+    folder: &Path,
+    as_json: bool,
+) -> Outcome {
     save(&folder.join("results.md"), &[], |file| {
-        write!(file, "{tables}")
+        write!(file, "{report}")
     })?;
     for Figure { name, svg } in figures {
         save(&folder.join(format!("{name}.svg")), &[], |file| {
@@ -121,5 +119,9 @@ fn save_results(folder: &Path, tables: &impl Display, figures: &[Figure]) -> Res
         figures.len(),
         folder.display()
     ));
-    Ok(())
+    print(|output| match as_json {
+        true => json(report, output),
+        false => write!(output, "{report}"),
+    })?;
+    Ok(ExitCode::SUCCESS)
 }

@@ -67,11 +67,8 @@ enum Feature {
 }
 
 fn architectures() -> impl TypedValueParser<Value = Architecture> {
-    PossibleValuesParser::new(Architecture::ALL.map(Architecture::name)).try_map(|name| {
-        let mut all = Architecture::ALL.into_iter();
-        all.find(|known| known.name() == name)
-            .ok_or("no such classifier")
-    })
+    let names = Architecture::ALL.iter().map(|one| one.name());
+    PossibleValuesParser::new(names).try_map(|name| name.parse::<Architecture>())
 }
 
 impl Arguments {
@@ -91,7 +88,7 @@ impl Arguments {
             classifier
                 .source(source)
                 .fit_with_progress(&set.training, &set.validation, |step| {
-                    progress::show(&bar, step)
+                    progress::show(&bar, step.done, step.total)
                 });
         bar.finish_and_clear();
         let model = fitted.map_err(|error| {

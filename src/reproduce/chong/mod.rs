@@ -3,19 +3,16 @@
 mod figures;
 mod paper;
 mod report;
+mod transfer;
 
 use cpu_time::ProcessTime;
-use formation_sim::{Chong, DataSet, Labelled};
-use malicious_detect::{Error, Evaluation, Model, Progress};
-use metrics::Confusion;
-use rayon::prelude::*;
+use formation_sim::{Chong, DataSet};
+use malicious_detect::{Evaluation, Model};
 
-use super::error::ReproduceError;
+use super::{ReproduceError, Stage};
 use paper::Entry;
 pub use report::{ChongReport, ChongRow, ChongTransfer};
 
-/// The agents and samples of teams that no classifier is trained on.
-const UNSEEN: [(usize, usize); 4] = [(6, 500), (15, 500), (10, 200), (10, 2000)];
 const QUICK_RUNS: usize = 240;
 const QUICK_EPOCHS: usize = 10;
 
@@ -23,7 +20,7 @@ const QUICK_EPOCHS: usize = 10;
 /// set. Each keeps its best epoch on the validation split, and is scored on the test split.
 ///
 /// ```no_run
-/// let report = swarmscope::ChongExperiment::default().quick().run(|_, _| {})?;
+/// let report = swarmscope::ChongExperiment::default().quick().run()?;
 /// println!("{report}");
 /// # Ok::<(), swarmscope::ReproduceError>(())
 /// ```
@@ -76,16 +73,27 @@ impl ChongExperiment {
         Self { seed, ..self }
     }
 
-    /// Runs it, and calls `progress` after each epoch with the name of the row.
+    /// Trains and scores every classifier.
     ///
     /// Times are the CPU time of the whole process, so other work in it counts too.
     ///
     /// # Errors
     /// If a setting is out of range, or the `neural` feature is off.
-    pub fn run(
+    pub fn run(&self) -> Result<ChongReport, ReproduceError> {
+        self.run_with_progress(|_| ())
+    }
+
+    /// As [`run`](Self::run), with a call after each epoch.
+    ///
+    /// # Errors
+    /// Those of [`run`](Self::run).
+    pub fn run_with_progress(
         &self,
-        mut progress: impl FnMut(&'static str, Progress),
+        mut progress: impl FnMut(Stage),
     ) -> Result<ChongReport, ReproduceError> {
+        if self.runs == 0 {
+            return Err(ReproduceError::NoRuns);
+        }
         let entries = paper::entries().map(|entry| {
             let seeded = entry.classifier.seed(self.seed);
             let classifier = self.epochs.into_iter().fold(seeded, |one, n| one.epochs(n));
@@ -109,58 +117,18 @@ impl ChongExperiment {
             figures,
         })
     }
-
-    /// Scores each model on the unseen teams that it takes.
-    fn transfers(&self, trained: &[Trained]) -> Result<Vec<ChongTransfer>, ReproduceError> {
-        let mut transfers = Vec::new();
-        for ((agents, samples), offset) in UNSEEN.into_iter().zip(1..) {
-            let chong = Chong::default().agents(agents).samples(samples);
-            let set = chong
-                .runs(self.runs.div_ceil(4))
-                .data_set(self.seed.wrapping_add(offset))?;
-            let runs = Vec::from_iter(
-                [set.training, set.validation, set.test]
-                    .into_iter()
-                    .flatten(),
-            );
-            for Trained { row, model, .. } in trained {
-                let card = model.card();
-                if card.agents.is_none() && card.samples.is_none_or(|only| only == samples) {
-                    let taken = decisions(model, &runs)?;
-                    transfers.push(ChongTransfer {
-                        name: row.name.clone(),
-                        agents,
-                        samples,
-                        runs: runs.len(),
-                        refused: runs.len() - taken.len(),
-                        confusion: taken.into_iter().sum::<Confusion>().swapped(),
-                    });
-                }
-            }
-        }
-        Ok(transfers)
-    }
-}
-
-/// The decisions on each run that the model takes. A small team can move unlike any of a larger
-/// size, and one such run must not cost the whole experiment.
-fn decisions(model: &Model, runs: &[Labelled]) -> Result<Vec<Confusion>, Error> {
-    let decide = |run| match model.evaluate(run) {
-        Err(Error::Recording { cause, .. }) if matches!(*cause, Error::Unfamiliar { .. }) => None,
-        other => Some(other.map(|tested| tested.confusion())),
-    };
-    runs.par_chunks(1).filter_map(decide).collect()
 }
 
 fn train(
     entry: &Entry,
     set: &DataSet,
-    progress: &mut impl FnMut(&'static str, Progress),
+    progress: &mut impl FnMut(Stage),
 ) -> Result<Trained, ReproduceError> {
     let (began, mut seconds) = (ProcessTime::now(), Vec::new());
     let model = (entry.classifier).fit_with_progress(&set.training, &set.validation, |step| {
         seconds.push(began.elapsed().as_secs_f64());
-        progress(entry.name, step);
+        let (name, done, total) = (entry.name, step.done, step.total);
+        progress(Stage { name, done, total });
     })?;
     let tested = model.evaluate(&set.test)?;
     let row = ChongRow {
@@ -182,26 +150,4 @@ fn train(
 /// Scores that rise with the chance of being good, which is the paper's positive class.
 fn good_scores(tested: &Evaluation) -> Vec<f64> {
     tested.probabilities.iter().map(|p| -p).collect()
-}
-
-#[cfg(test)]
-mod tests {
-    use formation_sim::Trajectory;
-    use malicious_detect::{Architecture, Classifier};
-
-    use super::*;
-
-    #[test]
-    fn an_unfamiliar_run_is_left_out_and_any_other_refusal_is_an_error() {
-        let set = Chong::default().samples(64).runs(24).data_set(0).unwrap();
-        let logistic = Classifier::new(Architecture::Logistic);
-        let (model, run) = (logistic.fit(&set.training, &[]).unwrap(), &set.training[0]);
-        let beside = |unit: f64, period| {
-            let odd = Trajectory::new(&run.trajectory().positions() * unit, period).unwrap();
-            let odd = Labelled::new(odd, run.malicious().to_vec()).unwrap();
-            decisions(&model, &[run.clone(), odd]).map(|taken| taken.len())
-        };
-        assert_eq!((beside(1.0, 0.01), beside(1000.0, 0.01)), (Ok(2), Ok(1)));
-        assert!(beside(1.0, 0.02).is_err());
-    }
 }

@@ -5,12 +5,12 @@ mod panels;
 mod report;
 mod score;
 
-use std::num::NonZeroUsize;
+use std::sync::{Mutex, PoisonError};
 
 use formation_sim::{Change, Formation, Run};
 use rayon::prelude::*;
 
-use super::error::ReproduceError;
+use super::{ReproduceError, Stage};
 use methods::{Contender, contenders};
 pub use report::{LiuReport, LiuRow};
 use score::Score;
@@ -56,8 +56,7 @@ impl Case {
 /// of its noise μ. Each run draws its own graphs and start from its seed.
 ///
 /// ```
-/// let runs = 2.try_into()?;
-/// let report = swarmscope::LiuExperiment::default().runs(runs).run(|| {})?;
+/// let report = swarmscope::LiuExperiment::default().runs(2).run()?;
 /// println!("{report}");
 /// assert_eq!(report.figures[0].name, "figure-3a");
 /// # Ok::<(), Box<dyn std::error::Error>>(())
@@ -65,57 +64,64 @@ impl Case {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[must_use]
 pub struct LiuExperiment {
-    runs: NonZeroUsize,
+    runs: usize,
     seed: u64,
 }
 
+/// 200 runs behind each row, from seed 0.
 impl Default for LiuExperiment {
     fn default() -> Self {
-        Self {
-            runs: Self::RUNS,
-            seed: 0,
-        }
+        Self { runs: 200, seed: 0 }
     }
 }
 
 impl LiuExperiment {
-    /// The default number of runs behind each row.
-    pub const RUNS: NonZeroUsize = NonZeroUsize::new(200).unwrap();
-
     /// Sets the number of runs behind each row.
-    pub fn runs(self, runs: NonZeroUsize) -> Self {
+    pub fn runs(self, runs: usize) -> Self {
         Self { runs, ..self }
     }
 
-    /// Sets the first run's seed, by default 0. The others count on, and the figures show the first.
+    /// Sets the first run's seed. The others count on, and the figures show the first.
     pub fn seed(self, seed: u64) -> Self {
         Self { seed, ..self }
     }
 
-    /// The number of runs in all rows together.
-    pub fn total_runs(&self) -> usize {
-        self.runs
-            .get()
-            .saturating_mul(CASES.len() * NOISE_SWEEP.len())
-    }
-
-    /// Scores every method on every run, and calls `progress` after each run.
+    /// Scores every method on every run.
     ///
     /// # Errors
-    /// If a stage refuses a run, which no seed is known to cause.
-    pub fn run(&self, progress: impl Fn() + Sync) -> Result<LiuReport, ReproduceError> {
-        let mut rows = Vec::new();
+    /// [`ReproduceError::NoRuns`], or a method's refusal of a run, which no seed is known to cause.
+    pub fn run(&self) -> Result<LiuReport, ReproduceError> {
+        self.run_with_progress(|_| ())
+    }
+
+    /// As [`run`](Self::run), with a call after each simulated run.
+    ///
+    /// # Errors
+    /// Those of [`run`](Self::run).
+    pub fn run_with_progress(
+        &self,
+        mut progress: impl FnMut(Stage) + Send,
+    ) -> Result<LiuReport, ReproduceError> {
+        if self.runs == 0 {
+            return Err(ReproduceError::NoRuns);
+        }
+        let (total, mut rows) = (self.runs.saturating_mul(NOISE_SWEEP.len()), Vec::new());
         for case in &CASES {
+            let (name, mut done) = (case.name, 0);
+            let count_run = Mutex::new(|| {
+                done += 1;
+                progress(Stage { name, done, total });
+            });
             for noise in NOISE_SWEEP {
                 let trial = |index: usize| {
                     let run = case.simulate(noise, self.seed.wrapping_add(index as u64))?;
                     let score =
                         |contender: &Contender| Score::new(&run, &(contender.answer)(&run)?);
                     let scores: Result<Vec<_>, _> = contenders(case).map(score).collect();
-                    progress();
+                    count_run.lock().unwrap_or_else(PoisonError::into_inner)();
                     scores
                 };
-                let trials = (0..self.runs.get()).into_par_iter().map(trial);
+                let trials = (0..self.runs).into_par_iter().map(trial);
                 let trials: Vec<_> = trials.collect::<Result<_, _>>()?;
                 for (index, contender) in contenders(case).enumerate() {
                     let scores: Vec<_> = trials.iter().map(|scores| scores[index]).collect();
@@ -126,7 +132,7 @@ impl LiuExperiment {
         let mut figures = panels::figure_3(self.seed)?;
         figures.push(report::sweep_figure(&rows)?);
         Ok(LiuReport {
-            runs: self.runs.get(),
+            runs: self.runs,
             seed: self.seed,
             rows,
             figures,

@@ -24,7 +24,9 @@ pub struct LiuReport {
     pub seed: u64,
     /// One row for each experiment, noise and method.
     pub rows: Vec<LiuRow>,
-    /// The eight panels of the paper's Figure 3, and the sweep of μ.
+    /// The eight panels of the paper's Figure 3, and the sweep of μ. They are left out when it is
+    /// serialised.
+    #[serde(skip)]
     pub figures: Vec<Figure>,
 }
 

@@ -1,13 +1,16 @@
 use std::fmt;
+use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
+
+use crate::error::Error;
 
 /// A kind of classifier. All but [`Logistic`](Self::Logistic) need the `neural` feature.
 ///
 /// Chong's networks have one block for each chosen feature, side by side, under an MLP head. The
 /// block for the spectrum is always an MLP, and the variant names the others. They are tied to
 /// the team size, the order of agents, the origin and the length that they were trained on.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Architecture {
@@ -42,7 +45,7 @@ impl Default for Architecture {
 
 impl Architecture {
     /// Every architecture.
-    pub const ALL: [Self; 6] = [
+    pub const ALL: &[Self] = &[
         Self::Shared,
         Self::Logistic,
         Self::Mlp,
@@ -70,6 +73,16 @@ impl Architecture {
 
     pub(super) fn is_chongs(self) -> bool {
         !matches!(self, Self::Shared | Self::Logistic)
+    }
+}
+
+/// Reads a [`name`](Self::name).
+impl FromStr for Architecture {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Self, Error> {
+        let known = Self::ALL.iter().copied().find(|one| one.name() == name);
+        known.ok_or_else(|| Error::UnknownArchitecture(name.to_owned()))
     }
 }
 

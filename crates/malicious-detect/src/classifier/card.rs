@@ -11,6 +11,7 @@ const RATE_TOLERANCE: f64 = 0.01;
 const SHORTEST_FOR_SPECTRUM: usize = 62;
 
 /// What a [`Model`](crate::Model) is, what it was trained on, and which recordings it takes.
+// Model files hold this as it is serialised: a field keeps its name, and a new one needs a default.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct ModelCard {
@@ -39,7 +40,7 @@ pub struct ModelCard {
     /// The fewest samples that it may have.
     pub min_samples: usize,
     /// How the training recordings moved. One that is far outside this is refused.
-    pub seen: Seen,
+    pub(super) seen: Seen,
     /// How each epoch went.
     pub history: Vec<Epoch>,
     /// The epoch that was kept, counted from 1.
@@ -48,6 +49,7 @@ pub struct ModelCard {
 
 /// How one pass over the training set went. Losses are weighted binary cross-entropies.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Epoch {
     /// The mean loss over its batches, with dropout on.
     pub training_loss: f64,

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Architecture, Example, ModelCard, Seen, logistic, windows};
 use crate::error::Error;
-use crate::features::{FeaturePipeline, each_recording};
+use crate::features::{FeaturePipeline, LARGEST, each_recording};
 
 /// The bins of the spectrum that Chong's networks read. The rest hold little but noise.
 const BINS: usize = 32;
@@ -36,9 +36,9 @@ impl Encoding {
         let seen = each_recording(recordings, |one| card.admit(one).map(|()| Seen::of(one)))?;
         let seen = &seen[..count];
         card.seen = seen.iter().copied().fold(seen[0], Seen::union);
-        let step = seen.iter().map(|one| one.step[0]).sum::<f64>() / count as f64;
-        if !step.is_normal() {
-            return Err(Error::Training(format!("the typical step is {step}")));
+        let step = seen.iter().map(Seen::step).sum::<f64>() / count as f64;
+        if step < LARGEST.recip() {
+            return Err(Error::NoMotion);
         }
         if let Some(features) = card.features {
             let pipeline = FeaturePipeline::fit(features, recordings[..count].iter().copied())?;

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 /// An agent is accused above a probability of a half, and the *malicious* class is positive. For
 /// Chong's figures, in which the good one is, take [`Confusion::swapped`].
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Evaluation {
     /// For every agent of every recording, whether it is malicious.
     pub malicious: Vec<bool>,

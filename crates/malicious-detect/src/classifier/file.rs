@@ -4,6 +4,9 @@
 //! 2. one line of JSON, the [`Header`];
 //! 3. the weights that it lists, each as little-endian `f32` in row-major order;
 //! 4. the CRC-32 of all that, little-endian.
+//!
+//! Unknown fields of the header are ignored, and an unknown architecture is refused by name. Any
+//! other change to what a file means needs a new format number.
 
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
@@ -11,8 +14,9 @@ use std::path::Path;
 
 use ndarray::ArrayD;
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
-use super::{Encoding, Model, ModelCard, Weights};
+use super::{Architecture, Encoding, Model, ModelCard, Weights};
 use crate::error::Error;
 
 const MAGIC: &str = "swarmscope-model ";
@@ -73,6 +77,7 @@ impl Model {
     ///
     /// # Errors
     /// - [`Error::NotAModel`], [`Error::ModelFormat`] or [`Error::DamagedModel`].
+    /// - [`Error::UnknownArchitecture`] for one that a later version added.
     /// - [`Error::NeedsNeural`] for a network, in a build without them.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, Error> {
         let rest = (bytes.strip_prefix(MAGIC.as_bytes())).ok_or(Error::NotAModel)?;
@@ -90,7 +95,11 @@ impl Model {
         let data = data.split_last_chunk().filter(intact);
         let (data, _) = data.ok_or_else(|| Error::damaged("its checksum is wrong"))?;
 
-        let header: Header = serde_json::from_slice(header).map_err(Error::damaged)?;
+        let header: Value = serde_json::from_slice(header).map_err(Error::damaged)?;
+        if let Some(name) = header["card"]["architecture"].as_str() {
+            name.parse::<Architecture>()?;
+        }
+        let header: Header = serde_json::from_value(header).map_err(Error::damaged)?;
         let (architecture, card) = (header.card.architecture, header.card);
         let features = match &header.scaling {
             Encoding::MinMax(pipeline) => Some(pipeline.chosen()),

@@ -23,11 +23,11 @@ pub use architecture::Architecture;
 pub use card::{Epoch, ModelCard};
 pub use evaluation::Evaluation;
 pub use model::Model;
-pub use seen::Seen;
 
 use crate::error::Error;
 use crate::features::FeatureSet;
 use encoding::{Encoding, Inputs};
+use seen::Seen;
 
 /// Everything that was learned, by name.
 type Weights = BTreeMap<String, ArrayD<f32>>;
@@ -62,6 +62,7 @@ pub struct Classifier {
 
 /// What a fit reports after each epoch.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Progress {
     /// The epochs done.
     pub done: usize,
@@ -110,8 +111,9 @@ impl Classifier {
     /// `validation`. If that is empty, it keeps the last.
     ///
     /// # Errors
-    /// - [`Error::NoRecordings`], [`Error::LoneRecording`] or [`Error::OneClass`] if there is too
-    ///   little to learn from, and [`Error::Training`] if the optimiser fails.
+    /// - [`Error::NoRecordings`], [`Error::LoneRecording`], [`Error::OneClass`] or
+    ///   [`Error::NoMotion`] if there is too little to learn from, and [`Error::Training`] if the
+    ///   optimiser fails.
     /// - [`Error::Recording`] for one that does not match the first, or that
     ///   [`Model::predict`] would refuse.
     /// - [`Error::NeedsNeural`], [`Error::NoEpochs`], [`Error::NoFeatures`] or

@@ -31,7 +31,8 @@ impl Model {
     /// # Errors
     /// - [`Error::Axes`], [`Error::Rate`], [`Error::TeamSize`], [`Error::LoneAgent`],
     ///   [`Error::Length`], [`Error::TooShort`] or [`Error::Unfamiliar`] if the recording is not
-    ///   what the [`card`](Self::card) asks for, and [`Error::Gaps`] if too much is missing.
+    ///   what the [`card`](Self::card) asks for.
+    /// - [`Error::Gaps`] if too much is missing, and [`Error::Overflow`] for absurd coordinates.
     /// - [`Error::DamagedModel`] if the weights do not fit the architecture.
     pub fn predict(&self, recording: &Trajectory) -> Result<Vec<f64>, Error> {
         self.probabilities(&self.logits()?, recording)

@@ -20,18 +20,18 @@ const NOISE_SAMPLE: usize = 1000;
 /// A classifier is as confident far from its training set as within it, so such a recording is
 /// refused with [`Error::Unfamiliar`].
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
-pub struct Seen {
+pub(super) struct Seen {
     /// A recording's mean absolute step. Up to 8 times outside the range is accepted.
-    pub step: [f64; 2],
+    step: [f64; 2],
     /// Its mean absolute second difference, less the largest quarter. Up to 1.25 times the highest
     /// is accepted.
-    pub noise: [f64; 2],
+    noise: [f64; 2],
     /// How far its agents end up moving against each other: the deviation of their displacements.
     /// The least accepted is below the range by half its width in logarithms, and by at least a
     /// factor of 2. A model that learned from teams as they form cannot judge one that has formed.
-    pub rearrangement: [f64; 2],
+    rearrangement: [f64; 2],
     /// Its coordinates. A model that depends on the origin accepts one more width on each side.
-    pub coordinates: [f64; 2],
+    coordinates: [f64; 2],
 }
 
 impl Seen {
@@ -56,6 +56,11 @@ impl Seen {
             rearrangement: [rearrangement(recording); 2],
             coordinates: values.iter().fold(NO_RANGE, widen),
         }
+    }
+
+    /// The mean absolute step of one recording.
+    pub(super) fn step(&self) -> f64 {
+        self.step[0]
     }
 
     pub(super) fn union(self, other: Self) -> Self {

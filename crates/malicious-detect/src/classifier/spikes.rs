@@ -1,4 +1,4 @@
-//! Wild readings, which would pass for motion.
+//! Wild readings, which would pass for motion. Stored models were trained with this rule.
 
 use formation_sim::Trajectory;
 use ndarray::Array3;

@@ -14,13 +14,14 @@ pub(crate) use min_max::{NO_RANGE, widen};
 pub use set::FeatureSet;
 pub use spectrum::amplitude_spectrum;
 pub(crate) use spectrum::spectrum_of;
-pub(crate) use tracks::tracks;
+pub(crate) use tracks::{LARGEST, tracks};
 
 use crate::error::Error;
 use min_max::MinMax;
 
 /// The chosen features of one recording. Each is indexed `[agent, axis, …]`.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Features {
     /// The position at each sample, scaled.
     pub positions: Option<Array3<f64>>,
@@ -103,6 +104,7 @@ impl FeaturePipeline {
     /// # Errors
     /// - [`Error::Axes`] unless it has the axes that the scaling was fitted on.
     /// - [`Error::TooShort`] below 2 samples, and [`Error::Gaps`] if too much is missing.
+    /// - [`Error::Overflow`] for a coordinate or a rate above 1e100.
     pub fn transform(&self, recording: &Trajectory) -> Result<Features, Error> {
         let positions = tracks(recording)?;
         let speeds = self.velocities.as_ref();

@@ -4,7 +4,7 @@ use std::ops::BitOr;
 use serde::{Deserialize, Serialize};
 
 /// A choice among Chong's three features. Join the constants with `|`.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct FeatureSet {
     /// The scaled positions.
     pub positions: bool,

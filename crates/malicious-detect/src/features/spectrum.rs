@@ -16,7 +16,8 @@ use crate::error::Error;
 /// [`FeaturePipeline`](crate::FeaturePipeline).
 ///
 /// # Errors
-/// [`Error::TooShort`] below 2 samples, and [`Error::Gaps`] if too much is missing.
+/// [`Error::TooShort`] below 2 samples, [`Error::Gaps`] if too much is missing, and
+/// [`Error::Overflow`] for a coordinate or a rate above 1e100.
 pub fn amplitude_spectrum(recording: &Trajectory) -> Result<Array3<f64>, Error> {
     Ok(spectrum_of(&tracks(recording)?))
 }

@@ -5,6 +5,8 @@ use crate::error::Error;
 
 /// A gap may take one part in this many of a recording. Past that, a line invents the motion.
 const LONGEST_GAP: usize = 10;
+/// The largest coordinate or rate. Sums of their squares and products are still finite.
+pub(crate) const LARGEST: f64 = 1e100;
 
 /// The positions as `[agent, axis, sample]` in standard layout, with gaps bridged.
 pub(crate) fn tracks(recording: &Trajectory) -> Result<Array3<f64>, Error> {
@@ -13,7 +15,12 @@ pub(crate) fn tracks(recording: &Trajectory) -> Result<Array3<f64>, Error> {
     let positions = recording.positions();
     let frames = positions.as_slice().expect("the layout is standard");
     // Reading in order also brings the recording into the cache, ahead of the strided copies.
-    let gaps = frames.iter().fold(false, |any, x| any | x.is_nan());
+    let (gaps, huge) = frames.iter().fold((false, false), |(gaps, huge), x| {
+        (gaps | x.is_nan(), huge | (x.abs() > LARGEST))
+    });
+    if huge || recording.period().recip() > LARGEST {
+        return Err(Error::Overflow);
+    }
     let mut values = Vec::with_capacity(frames.len());
     for column in 0..agents * axes {
         values.extend(frames.chunks_exact(agents * axes).map(|row| row[column]));

@@ -1,6 +1,7 @@
 //! The classifiers, on small sets. Each check runs on every architecture that the build has.
 
 mod files;
+mod format_1;
 mod refusals;
 #[cfg(feature = "neural")]
 mod shared;
@@ -32,7 +33,8 @@ static MODELS: LazyLock<Vec<Model>> = LazyLock::new(|| {
 
 fn available() -> impl Iterator<Item = Architecture> {
     Architecture::ALL
-        .into_iter()
+        .iter()
+        .copied()
         .filter(|one| one.is_available())
 }
 

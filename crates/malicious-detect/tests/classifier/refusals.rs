@@ -1,6 +1,6 @@
 use formation_sim::{Chong, Labelled, Trajectory};
-use malicious_detect::{Architecture, Classifier, Error, FeatureSet};
-use ndarray::Axis;
+use malicious_detect::{Architecture, Classifier, Error, FeatureSet, Model};
+use ndarray::{Array3, Axis};
 
 use crate::{MODELS, TINY, altered, available, familiar, seed};
 
@@ -18,9 +18,14 @@ fn a_recording_that_no_model_can_take_is_refused() {
         assert!(refusal(&flat).contains("has 1 axes"));
         assert!(refusal(&hidden).contains("agent \"r1\" is missing"));
         assert!(refusal(noisy.observed()).contains("noise"));
-        assert!(model.predict(&good.slice(..10).unwrap()).is_err());
+        for samples in [1, 2, 3, 10] {
+            assert!(model.predict(&good.slice(..samples).unwrap()).is_err());
+        }
+        let huge = altered(good, |all| all[[5, 1, 0]] = f64::MAX);
+        assert_eq!(model.predict(&huge), Err(Error::Overflow));
+        assert_eq!(model.predict_all([]), Ok(vec![]));
         assert!(model.predict(&good.select(&[0]).unwrap()).is_err());
-        for unit in [0.0, 0.001, 1000.0, 1e300] {
+        for unit in [0.0, 1e-300, 0.001, 1000.0, 1e90] {
             let refusal = model.predict(&altered(good, |all| *all *= unit));
             assert!(matches!(refusal, Err(Error::Unfamiliar { .. })));
         }
@@ -67,7 +72,39 @@ fn too_little_to_learn_from_is_refused() {
             fit(mixed, &slower),
             Err(Error::Recording { index: 4, .. })
         ));
-        assert!(matches!(fit(&still, &[]), Err(Error::Training(_))));
+        assert_eq!(fit(&still, &[]), Err(Error::NoMotion));
+    }
+}
+
+#[test]
+fn odd_recordings_give_a_typed_error_or_a_model_that_can_be_kept() {
+    type Change = fn(&mut Array3<f64>);
+    let changes: [(Change, bool); 10] = [
+        (|all| all.fill(f64::NAN), false),
+        (|all| *all *= 1e300, false),
+        (|all| *all *= 1e-300, false),
+        (|all| *all = all.select(Axis(0), &[0]), false),
+        (|all| *all = all.select(Axis(0), &[0, 1, 2]), false),
+        (|all| *all *= 1e9, true),
+        (|all| *all *= 1e-9, true),
+        (|all| *all = all.select(Axis(2), &[0]), true),
+        (|all| all.index_axis_mut(Axis(1), 0).fill(0.0), true),
+        (|all| all.index_axis_mut(Axis(0), 0).fill(f64::NAN), true),
+    ];
+    for (index, (change, usable)) in changes.into_iter().enumerate() {
+        let odd = TINY.training[..4].iter().map(|one| {
+            Labelled::new(altered(one.trajectory(), change), one.malicious().to_vec()).unwrap()
+        });
+        let odd = Vec::from_iter(odd);
+        for architecture in available() {
+            let model = Classifier::new(architecture).epochs(1).fit(&odd, &odd);
+            assert_eq!(model.is_ok(), usable, "{architecture}, change {index}");
+            if let Ok(model) = model {
+                let kept = Model::from_bytes(&model.to_bytes()).unwrap();
+                let answer = kept.predict(odd[0].trajectory()).unwrap();
+                assert!(answer.iter().all(|p| (0.0..=1.0).contains(p)));
+            }
+        }
     }
 }
 

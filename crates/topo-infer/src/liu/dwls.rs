@@ -44,11 +44,12 @@ pub struct Dwls {
     keeps_first_window: bool,
 }
 
+/// The paper's window of 30 steps, a distance over all pairs, and β from the curve.
 impl Default for Dwls {
     fn default() -> Self {
         Self {
             regression: L2Ls::default(),
-            window: Self::WINDOW,
+            window: 30,
             beta: None,
             pairs: Pairs::All,
             keeps_first_window: true,
@@ -57,9 +58,6 @@ impl Default for Dwls {
 }
 
 impl Dwls {
-    /// The paper's window `L`, and the default.
-    pub const WINDOW: usize = 30;
-
     /// DWLS exactly as printed: β is 0.5, equation 18 sums above the diagonal only, and no slice
     /// holds the first window. On the paper's own experiment that β finds next to no switch.
     pub fn as_printed() -> Self {

@@ -17,6 +17,7 @@ pub struct DwlsFit {
 
 /// A stretch over which the window's estimate held steady.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Slice {
     /// Its first and last sample: the paper's `[t_sm, t_em]`.
     pub samples: RangeInclusive<usize>,

@@ -56,22 +56,18 @@ pub struct L2LsFit {
     rows_left_out: usize,
 }
 
+/// The paper's λ of 0.01 and α of 0.5, and [`Extraction::TwoMeans`].
 impl Default for L2Ls {
     fn default() -> Self {
         Self {
-            lambda: Self::LAMBDA,
-            alpha: Self::ALPHA,
+            lambda: 0.01,
+            alpha: 0.5,
             extraction: Extraction::default(),
         }
     }
 }
 
 impl L2Ls {
-    /// The paper's λ, and the default.
-    pub const LAMBDA: f64 = 0.01;
-    /// The paper's α, and the default.
-    pub const ALPHA: f64 = 0.5;
-
     /// Sets the ridge penalty λ of equation 16, which is at least 0.
     pub fn lambda(self, lambda: f64) -> Self {
         Self { lambda, ..self }

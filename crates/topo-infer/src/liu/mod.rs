@@ -14,4 +14,4 @@ pub use dwls::Dwls;
 pub use dwls_fit::{DwlsFit, Slice};
 pub use extraction::Extraction;
 pub use l2ls::{L2Ls, L2LsFit};
-pub use slicing::{Slices, TimeSlicing};
+pub use slicing::{TimeSlices, TimeSlicing};

@@ -37,7 +37,8 @@ pub struct TimeSlicing {
 
 /// What [`TimeSlicing`] found.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct Slices {
+#[non_exhaustive]
+pub struct TimeSlices {
     /// Each slice's first and last point on the curve.
     pub points: Vec<RangeInclusive<usize>>,
     /// The threshold that was given or derived.
@@ -65,7 +66,7 @@ impl TimeSlicing {
     ///
     /// # Errors
     /// [`Error::Setting`] if β is negative or not finite.
-    pub fn slice(&self, curve: &[f64]) -> Result<Slices, Error> {
+    pub fn slice(&self, curve: &[f64]) -> Result<TimeSlices, Error> {
         if let Some(beta) = self.beta {
             require("the threshold β", beta, beta >= 0.0, "at least 0")?;
             return Ok(self.cut(curve, beta));
@@ -78,7 +79,7 @@ impl TimeSlicing {
         })
     }
 
-    fn cut(&self, curve: &[f64], beta: f64) -> Slices {
+    fn cut(&self, curve: &[f64], beta: f64) -> TimeSlices {
         let is_quiet = |distance: &f64| *distance <= beta;
         let (mut points, mut first) = (Vec::new(), 0);
         for run in curve.split(|distance| !is_quiet(distance)) {
@@ -87,7 +88,7 @@ impl TimeSlicing {
             }
             first += run.len() + 1;
         }
-        Slices { points, beta }
+        TimeSlices { points, beta }
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod dwls;
 mod l2ls;
+mod odd_input;
 
 use formation_sim::{Formation, Trajectory};
 use ndarray::Array3;
