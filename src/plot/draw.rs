@@ -45,11 +45,15 @@ impl Chart {
             .x_label_area_size(X_LABELS)
             .y_label_area_size(Y_LABELS)
             .build_cartesian_2d(across, up.clone())?;
+        // A count, such as of agents or epochs, has no label between whole numbers.
+        let mut points = self.series.iter().flat_map(|series| &series.points);
+        let counts = points.all(|(x, _)| x.fract() == 0.0);
+        let x_tick = |x: &f64| Some(tick(x)).filter(|text| !(counts && text.contains('.')));
         axes.configure_mesh()
             .max_light_lines(0)
             .bold_line_style(GRID)
             .label_style(FONT)
-            .x_label_formatter(&tick)
+            .x_label_formatter(&|x| x_tick(x).unwrap_or_default())
             .y_label_formatter(&tick)
             .x_desc(&self.x_label)
             .y_desc(&self.y_label)
