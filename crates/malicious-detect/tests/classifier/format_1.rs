@@ -15,10 +15,10 @@ const HEADERS: &str = include_str!("../fixtures/headers.jsonl");
 const ANSWERS: [[f64; 2]; 6] = [
     [0.972779, 0.380892],
     [0.999848, 0.001506],
-    [0.0, 0.0],
-    [0.0, 0.0],
-    [0.0, 0.0],
-    [0.0, 0.0],
+    [0.499151, 0.409985],
+    [0.419853, 0.564944],
+    [0.440512, 0.304764],
+    [0.450297, 0.298035],
 ];
 
 fn file(header: &str, weights: &[u8]) -> Vec<u8> {
@@ -80,10 +80,7 @@ fn every_architecture_keeps_its_answers() {
         if architecture.is_available() {
             let model = Model::from_bytes(&bytes).unwrap();
             assert_eq!(model.card().architecture, architecture);
-            eprintln!("ANSWER {:.6?}", answer(&bytes));
-            if expected[0] > 0.0 {
-                assert_abs_diff_eq!(answer(&bytes).unwrap()[..], expected[..], epsilon = 1e-4);
-            }
+            assert_abs_diff_eq!(answer(&bytes).unwrap()[..], expected[..], epsilon = 1e-4);
         } else {
             assert_eq!(answer(&bytes), Err(Error::NeedsNeural(architecture)));
         }
