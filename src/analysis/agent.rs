@@ -34,7 +34,7 @@ pub struct Agent {
     pub all_followers: Option<usize>,
     /// How well its law fits. Only the default method says.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub fit: Option<Fit>,
+    pub fit: Option<AgentFit>,
     /// A [`Model`](crate::Model)'s own probability that it is malicious, if one was given.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub model_probability: Option<f64>,
@@ -43,7 +43,7 @@ pub struct Agent {
 /// How well an agent's law fits it, over the longest stretch in which it keeps to one.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
-pub struct Fit {
+pub struct AgentFit {
     /// Whether the law leaves only white noise.
     pub quality: Quality,
     /// The share of its motion that its links explain, from 0 to 1.

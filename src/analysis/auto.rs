@@ -2,9 +2,9 @@
 
 use formation_sim::Trajectory;
 use malicious_detect::{Detector, Verdict};
-use topo_infer::{AgentFit, Estimator, Inference, LawFit, Quality, Spell};
+use topo_infer::{Estimator, Inference, LawFit, Quality, Spell};
 
-use super::agent::{Agent, Fit};
+use super::agent::{Agent, AgentFit};
 use super::answer::Analysis;
 use super::error::AnalysisError;
 use super::rivals::Rivals;
@@ -49,7 +49,7 @@ pub(super) fn analyze(
     Ok(analysis)
 }
 
-fn agent(name: &str, fit: &AgentFit, verdict: Verdict, names: &[String]) -> Agent {
+fn agent(name: &str, fit: &topo_infer::AgentFit, verdict: Verdict, names: &[String]) -> Agent {
     let lawful = fit.spells.iter().filter(|spell| spell.departure.is_none());
     let longest = lawful.max_by_key(|spell| spell.samples.len());
     Agent {
@@ -57,7 +57,7 @@ fn agent(name: &str, fit: &AgentFit, verdict: Verdict, names: &[String]) -> Agen
         since: verdict.since,
         suspect: verdict.suspect,
         reason: verdict.reason.map(|reason| reason.describe(names)),
-        fit: longest.map(|spell| Fit {
+        fit: longest.map(|spell| AgentFit {
             quality: spell.quality,
             explained: spell.explained,
             noise: fit.noise,

@@ -11,11 +11,11 @@ mod segment;
 mod switch;
 mod truth;
 
-pub use agent::{Agent, Fit};
+pub use agent::{Agent, AgentFit};
 pub use analyzer::{Analyzer, Method, analyze};
 pub(crate) use answer::known_format;
 pub use answer::{Analysis, Input};
 pub use error::AnalysisError;
-pub use rivals::{Candidate, Rivals};
+pub use rivals::{Neighbours, Rivals};
 pub use segment::{Edge, Segment};
 pub use switch::Switch;

@@ -22,7 +22,7 @@ pub struct Rivals {
     /// The agent in question.
     pub follower: String,
     /// The two or three likeliest accounts, likeliest first.
-    pub candidates: Vec<Candidate>,
+    pub candidates: Vec<Neighbours>,
     /// What would tell them apart, such as "a recording in which r1 and r2 move differently".
     pub settled_by: String,
 }
@@ -30,7 +30,7 @@ pub struct Rivals {
 /// One account of whom an agent follows.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
-pub struct Candidate {
+pub struct Neighbours {
     /// The agents that it follows. Empty for "nobody".
     pub follows: Vec<String>,
     /// The probability that it follows exactly these.
@@ -50,7 +50,7 @@ impl Rivals {
             if covered < SURE {
                 covered += rival.probability;
                 let follows = rival.follows.iter().map(|&other| names[other].clone());
-                candidates.push(Candidate {
+                candidates.push(Neighbours {
                     follows: follows.collect(),
                     probability: rival.probability,
                 });
@@ -64,12 +64,12 @@ impl Rivals {
     }
 }
 
-fn are_few_of_many(candidates: &[Candidate]) -> bool {
+fn are_few_of_many(candidates: &[Neighbours]) -> bool {
     candidates.iter().map(|it| it.probability).sum::<f64>() < COVERED
 }
 
 /// The agents that are followed on every account, as far as is known.
-fn undisputed(candidates: &[Candidate]) -> Vec<&String> {
+fn undisputed(candidates: &[Neighbours]) -> Vec<&String> {
     if are_few_of_many(candidates) {
         return Vec::new();
     }
@@ -80,7 +80,7 @@ fn undisputed(candidates: &[Candidate]) -> Vec<&String> {
 }
 
 /// A link shows only where the agent followed does something that the other candidates do not.
-fn remedy(candidates: &[Candidate]) -> String {
+fn remedy(candidates: &[Neighbours]) -> String {
     if are_few_of_many(candidates) {
         return "a longer recording, or one in which the team is shaken out of formation"
             .to_owned();
@@ -112,7 +112,7 @@ impl fmt::Display for Rivals {
         } else {
             "nobody else"
         };
-        let account = |candidate: &Candidate| {
+        let account = |candidate: &Neighbours| {
             let own = candidate.follows.iter();
             let own = listed(own.filter(|name| !shared.contains(name)));
             let whom = if own.is_empty() { nobody } else { &own };
@@ -129,7 +129,7 @@ mod tests {
     use super::*;
 
     fn worded(accounts: [&[&str]; 2]) -> [String; 2] {
-        let candidate = |(names, probability): (&[&str], f64)| Candidate {
+        let candidate = |(names, probability): (&[&str], f64)| Neighbours {
             follows: names.iter().map(|&name| name.to_owned()).collect(),
             probability,
         };

@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 use std::ops::Range;
 
 use super::{
-    ComparedLink, ComparedSegment, Comparison, Doubt, ExpectError, Expected, Links, Verdict,
+    ComparedLink, ComparedSegment, Comparison, Doubt, ExpectError, Expected, LinkVerdict, Links,
 };
 use crate::analysis::{Analysis, Edge, Segment};
 
@@ -143,11 +143,13 @@ impl Judge<'_> {
             let configured = configured.get(&(follower, follows));
             let belief = edge.map_or(0.0, |edge| edge.belief());
             let (verdict, doubt) = match (configured, excuse(follower)) {
-                (Some(_), _) if edge.is_some_and(|it| it.is_sure()) => (Verdict::Confirmed, None),
-                (_, Some(doubt)) => (Verdict::Undecidable, Some(doubt)),
-                (Some(_), _) if belief < Edge::RULED_OUT => (Verdict::Missing, None),
-                (None, _) if belief > 1.0 - Edge::RULED_OUT => (Verdict::Unexpected, None),
-                _ => (Verdict::Undecidable, Some(Doubt::Evidence)),
+                (Some(_), _) if edge.is_some_and(|it| it.is_sure()) => {
+                    (LinkVerdict::Confirmed, None)
+                }
+                (_, Some(doubt)) => (LinkVerdict::Undecidable, Some(doubt)),
+                (Some(_), _) if belief < Edge::RULED_OUT => (LinkVerdict::Missing, None),
+                (None, _) if belief > 1.0 - Edge::RULED_OUT => (LinkVerdict::Unexpected, None),
+                _ => (LinkVerdict::Undecidable, Some(Doubt::Evidence)),
             };
             ComparedLink {
                 follower: follower.to_owned(),

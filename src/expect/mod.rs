@@ -12,7 +12,7 @@ use std::io::Read;
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
 pub use error::ExpectError;
-pub use verdict::{ComparedLink, ComparedSegment, Comparison, Doubt, Verdict};
+pub use verdict::{ComparedLink, ComparedSegment, Comparison, Doubt, LinkVerdict};
 
 /// The longest file of links that is read, in bytes.
 const LONGEST: u64 = 256 << 20;

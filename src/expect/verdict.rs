@@ -37,7 +37,7 @@ pub struct ComparedLink {
     /// The agent that it reacts to.
     pub follows: String,
     /// How the finding bears on the configuration.
-    pub verdict: Verdict,
+    pub verdict: LinkVerdict,
     /// Why it is undecidable.
     pub doubt: Option<Doubt>,
     /// Whether it was configured.
@@ -53,7 +53,7 @@ pub struct ComparedLink {
 /// How a finding bears on a link. It displays as it is serialised, in lower case.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Verdict {
+pub enum LinkVerdict {
     /// Configured, and found with a probability below 0.01.
     Missing,
     /// Not configured, and found with a probability above 0.99.
@@ -89,14 +89,14 @@ impl Comparison {
     }
 }
 
-impl Verdict {
+impl LinkVerdict {
     /// Whether the link is missing or unexpected.
     pub fn contradicts(self) -> bool {
         matches!(self, Self::Missing | Self::Unexpected)
     }
 }
 
-impl fmt::Display for Verdict {
+impl fmt::Display for LinkVerdict {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(match self {
             Self::Missing => "missing",

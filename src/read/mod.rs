@@ -75,6 +75,7 @@ pub fn read(path: impl AsRef<Path>) -> Result<Recording, ReadError> {
 /// # Ok::<(), swarmscope::ReadError>(())
 /// ```
 #[derive(Debug, Clone, Default, PartialEq)]
+#[must_use]
 pub struct Reader {
     time_column: Option<String>,
     agent_column: Option<String>,
@@ -87,21 +88,18 @@ pub struct Reader {
 
 impl Reader {
     /// Takes times from the column with this name, in any letter case.
-    #[must_use]
     pub fn time_column(mut self, name: impl Into<String>) -> Self {
         self.time_column = Some(name.into());
         self
     }
 
     /// Takes the agent of each row from the column with this name.
-    #[must_use]
     pub fn agent_column(mut self, name: impl Into<String>) -> Self {
         self.agent_column = Some(name.into());
         self
     }
 
     /// Takes the position of each row from these one to three columns.
-    #[must_use]
     pub fn position_columns(mut self, names: impl IntoIterator<Item = impl Into<String>>) -> Self {
         self.position_columns = names.into_iter().map(Into::into).collect();
         self
@@ -110,14 +108,12 @@ impl Reader {
     /// Says that time is counted in frames, this many to a second.
     ///
     /// A table with one row to a frame then needs no time column.
-    #[must_use]
     pub fn rate(mut self, hertz: f64) -> Self {
         self.rate = Some(hertz);
         self
     }
 
     /// Says how to read a date such as `01/02/2024`.
-    #[must_use]
     pub fn date_order(mut self, order: DateOrder) -> Self {
         self.date_order = Some(order);
         self
@@ -126,14 +122,12 @@ impl Reader {
     /// Takes the robots of a ROS 2 recording from these topics alone, where `*` stands for any text.
     ///
     /// Frames are still connected through `/tf`.
-    #[must_use]
     pub fn topics(mut self, topics: impl IntoIterator<Item = impl Into<String>>) -> Self {
         self.topics = topics.into_iter().map(Into::into).collect();
         self
     }
 
     /// Gives the positions of a ROS recording in this frame, which all robots are taken to share.
-    #[must_use]
     pub fn frame(mut self, name: impl Into<String>) -> Self {
         self.frame = Some(name.into().trim_start_matches('/').to_owned());
         self

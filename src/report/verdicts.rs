@@ -2,11 +2,11 @@
 
 use super::{NAME, clipped};
 use crate::analysis::Analysis;
-use crate::expect::{ComparedLink, ComparedSegment, Verdict};
+use crate::expect::{ComparedLink, ComparedSegment, LinkVerdict};
 use crate::words::{brief, percent};
 
 pub(super) struct Row {
-    pub verdict: Verdict,
+    pub verdict: LinkVerdict,
     pub follower: String,
     pub follows: String,
     pub when: String,
@@ -33,7 +33,7 @@ fn row(analysis: &Analysis, segment: &ComparedSegment, link: &ComparedLink) -> R
     let gain = |weight: Option<f64>, otherwise: &str| {
         weight.map_or(otherwise.to_owned(), |it| format!("{}/s", brief(it)))
     };
-    let is_ruled_out = link.verdict == Verdict::Missing && analysis.law.is_some();
+    let is_ruled_out = link.verdict == LinkVerdict::Missing && analysis.law.is_some();
     let probability = link.probability.or(is_ruled_out.then_some(0.0));
     Row {
         verdict: link.verdict,

@@ -165,7 +165,7 @@ impl Scenario {
             ),
         ] {
             if value < fewest {
-                return Err(Error::Parameter {
+                return Err(Error::Setting {
                     name,
                     value: value as f64,
                     expected,

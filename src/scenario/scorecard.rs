@@ -3,17 +3,19 @@
 use std::collections::{BTreeSet, HashSet};
 use std::fmt;
 
+use serde::{Deserialize, Serialize};
+
 use super::Simulation;
 use crate::analysis::{Agent, Analysis, Segment};
 use crate::words::listed;
 
 /// The truth beside an answer, point by point. It displays as the table that `demo` prints.
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Scorecard {
     rows: Vec<Row>,
 }
 
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 struct Row {
     /// The point, the truth and the answer.
     cells: [String; 3],

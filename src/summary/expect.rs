@@ -2,7 +2,7 @@
 
 use super::{Line, Section, Tone, Topic, at_most};
 use crate::analysis::Analysis;
-use crate::expect::{ComparedLink, Comparison, Verdict};
+use crate::expect::{ComparedLink, Comparison, LinkVerdict};
 use crate::words::{brief, counted, listed};
 
 /// The most links that get a line. Those that are just as configured do only if all fit.
@@ -19,7 +19,9 @@ pub(super) fn section(analysis: &Analysis, comparison: &Comparison) -> Section {
     let all_fit = comparison.links().count() <= LINKS;
     let mut links: Vec<_> = (comparison.segments.iter())
         .flat_map(|segment| segment.links.iter().map(move |link| (segment, link)))
-        .filter(|(_, link)| all_fit || link.verdict != Verdict::Confirmed || has_other_gain(link))
+        .filter(|(_, link)| {
+            all_fit || link.verdict != LinkVerdict::Confirmed || has_other_gain(link)
+        })
         .collect();
     links.sort_by_key(|(_, link)| {
         (
@@ -58,7 +60,7 @@ pub(super) fn section(analysis: &Analysis, comparison: &Comparison) -> Section {
 
 fn has_other_gain(link: &ComparedLink) -> bool {
     let gains = link.weight.zip(link.configured_weight);
-    link.verdict == Verdict::Confirmed
+    link.verdict == LinkVerdict::Confirmed
         && gains.is_some_and(|(a, b)| a.max(b) > OTHER_GAIN * a.min(b))
 }
 
@@ -68,7 +70,7 @@ fn when_apart(comparison: &Comparison, start: f64) -> Option<f64> {
 
 /// "1 missing and 7 confirmed"
 fn tally(comparison: &Comparison) -> String {
-    use Verdict::*;
+    use LinkVerdict::*;
     let counts = [Missing, Unexpected, Undecidable, Confirmed].map(|verdict| {
         let count = comparison.links().filter(|link| link.verdict == verdict);
         (count.count(), verdict)
@@ -85,23 +87,23 @@ fn tally(comparison: &Comparison) -> String {
 fn line(link: &ComparedLink, when: &str) -> Line {
     let (follower, follows) = (&link.follower, &link.follows);
     let (tone, text) = match link.verdict {
-        Verdict::Missing => (
+        LinkVerdict::Missing => (
             Tone::Alarm,
             format!("Missing: {follower} should follow {follows}"),
         ),
-        Verdict::Unexpected => (
+        LinkVerdict::Unexpected => (
             Tone::Alarm,
             format!("Unexpected: {follower} follows {follows}"),
         ),
-        Verdict::Undecidable => (
+        LinkVerdict::Undecidable => (
             Tone::Doubt,
             format!("Undecidable: whether {follower} follows {follows}"),
         ),
-        Verdict::Confirmed if has_other_gain(link) => (
+        LinkVerdict::Confirmed if has_other_gain(link) => (
             Tone::Doubt,
             format!("Confirmed, with another gain: {follower} follows {follows}"),
         ),
-        Verdict::Confirmed => (
+        LinkVerdict::Confirmed => (
             Tone::Plain,
             format!("Confirmed: {follower} follows {follows}"),
         ),

@@ -1,7 +1,9 @@
 //! The configured links: reading them, and the verdict on each.
 
 use serde_json::json;
-use swarmscope::{Analysis, Comparison, Doubt, ExpectError, Expected, Scenario, Verdict, analyze};
+use swarmscope::{
+    Analysis, Comparison, Doubt, ExpectError, Expected, LinkVerdict, Scenario, analyze,
+};
 
 use crate::{edited, simulated};
 
@@ -17,7 +19,7 @@ fn against(truth: &Analysis, answer: &Analysis) -> Comparison {
 fn verdicts(comparison: &Comparison) -> Vec<String> {
     let open = comparison
         .links()
-        .filter(|it| it.verdict != Verdict::Confirmed);
+        .filter(|it| it.verdict != LinkVerdict::Confirmed);
     open.map(|it| format!("{} {} {}", it.verdict, it.follower, it.follows))
         .collect()
 }

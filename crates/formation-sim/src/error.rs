@@ -4,7 +4,7 @@
 pub enum Error {
     /// A number lies outside its range.
     #[error("{name} is {value}: it must be {expected}")]
-    Parameter {
+    Setting {
         /// What the number is for.
         name: &'static str,
         /// The value given.
@@ -172,7 +172,7 @@ pub(crate) fn require(
     if holds && value.is_finite() {
         return Ok(());
     }
-    Err(Error::Parameter {
+    Err(Error::Setting {
         name,
         value,
         expected,

@@ -86,9 +86,11 @@ pub use data_set::{DataSet, Labelled};
 pub use error::Error;
 pub use formation::Formation;
 pub use path::LeaderPath;
-pub use petgraph;
 pub use readings::{Alignment, Readings};
 pub use run::{Attacker, Run, Segment};
 pub use schedule::Change;
 pub use topology::{Edge, Topology};
 pub use trajectory::Trajectory;
+
+// The versions whose types appear in this crate's signatures.
+pub use {ndarray, petgraph};

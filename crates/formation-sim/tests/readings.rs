@@ -261,7 +261,7 @@ fn unusable_readings_are_refused() {
         ("a", 1e300, 0.0),
         ("a", 0.0, f64::INFINITY),
     ] {
-        assert!(matches!(align([row]), Err(Error::Parameter { .. })));
+        assert!(matches!(align([row]), Err(Error::Setting { .. })));
     }
     let mut readings = Readings::new(1).unwrap();
     assert!(matches!(

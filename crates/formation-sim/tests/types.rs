@@ -17,7 +17,7 @@ fn unusable_positions_are_refused() {
     for period in [0.0, -1.0, f64::NAN, f64::INFINITY] {
         assert!(matches!(
             zeros((2, 2, 2), period),
-            Err(Error::Parameter { .. })
+            Err(Error::Setting { .. })
         ));
     }
     let mut positions = Array3::zeros((4, 3, 2));

@@ -7,7 +7,7 @@ use crate::classifier::Architecture;
 #[non_exhaustive]
 pub enum Error {
     /// A false-alarm rate is not a probability.
-    #[error("the false-alarm rate is {0}, and must be between 0 and 1")]
+    #[error("the false-alarm rate is {0}: it must be between 0 and 1")]
     FalseAlarmRate(f64),
     /// A declared leader is not among the agents.
     #[error("agent {leader} cannot lead a team of {agents}: agents are counted from 0")]

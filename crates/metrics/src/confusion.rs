@@ -8,7 +8,7 @@ use crate::error::{Error, same_count};
 /// The confusion matrix of a two-way decision. Add matrices to pool runs.
 ///
 /// Each ratio is `None` when it has nothing to count.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Confusion {
     /// Positive cases called positive.
     pub true_positives: usize,

@@ -4,7 +4,8 @@ use serde::{Deserialize, Serialize};
 use crate::error::{Error, check_matrix};
 
 /// The entries of two matrices that [`distance`] compares.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Pairs {
     /// All those off the diagonal.
     #[default]

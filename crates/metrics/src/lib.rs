@@ -1,8 +1,9 @@
 //! Scores for inferred graphs and for detectors of malicious agents.
 //!
+//! The package is `formation-metrics`, and its library is named `metrics`.
+//!
 //! ```
-//! use formation_sim::{Edge, Topology};
-//! use metrics::Confusion;
+//! use metrics::{Confusion, Edge, Topology};
 //!
 //! let truth = Topology::from_edges(3, [Edge::new(1, 0), Edge::new(2, 1)])?;
 //! let found = Topology::from_edges(3, [Edge::new(1, 0), Edge::new(2, 0)])?;
@@ -19,7 +20,9 @@
 //! # Conventions
 //!
 //! - **Order.** The truth comes first, and the answer second.
-//! - **Edges** are directed, so a reversed edge is two mistakes. Any positive weight is an edge.
+//! - **Direction.** Row `i` of a matrix holds whom agent `i` follows. A reversed edge is two
+//!   mistakes, and any positive weight is an edge.
+//! - **Positions** are indexed `[sample, agent, axis]`, and distances are in their unit.
 //! - **The positive class** is always an argument. Chong takes the *good* agents as positive,
 //!   where a detector usually takes the malicious ones. For graphs, an edge is positive.
 //! - **Empty classes.** A ratio with nothing to count is `None`. [`eaa`] and [`edge_f1`] always
@@ -39,5 +42,6 @@ pub use confusion::Confusion;
 pub use distance::{Pairs, distance};
 pub use error::Error;
 pub use formation::{formation_error, tracking_errors};
+pub use formation_sim::{Edge, Topology, Trajectory};
 pub use graph::{eaa, edge_confusion, edge_f1, edge_precision, edge_recall};
 pub use ranking::{CurvePoint, average_precision, precision_recall_curve};

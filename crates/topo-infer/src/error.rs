@@ -36,7 +36,7 @@ pub enum Error {
         lambda: f64,
     },
     /// A setting is out of range.
-    #[error("{name} is {value}, and must be {expected}")]
+    #[error("{name} is {value}: it must be {expected}")]
     Setting {
         /// The setting.
         name: &'static str,

@@ -50,13 +50,7 @@ impl Trajectory {
             && let Some(grid) = readings.grid.take()
         {
             return Ok((
-                on_clock(
-                    grid.values,
-                    samples,
-                    readings.dimensions,
-                    readings.names,
-                    clock,
-                )?,
+                on_clock(grid.values, samples, readings.axes, readings.names, clock)?,
                 counts,
             ));
         }

@@ -37,7 +37,7 @@ use track::{Track, all, is_blank, reserve};
 /// ```
 #[derive(Debug, Clone)]
 pub struct Readings {
-    dimensions: usize,
+    axes: usize,
     names: Vec<String>,
     /// Holds the readings for as long as they come in its order; after that, `tracks` do.
     grid: Option<Grid>,
@@ -60,15 +60,15 @@ impl Readings {
     /// No readings yet, of positions with this many coordinates.
     ///
     /// # Errors
-    /// [`Error::Axes`] unless `dimensions` is 1, 2 or 3.
-    pub fn new(dimensions: usize) -> Result<Self, Error> {
-        if !(1..=3).contains(&dimensions) {
-            return Err(Error::Axes(dimensions));
+    /// [`Error::Axes`] unless `axes` is 1, 2 or 3.
+    pub fn new(axes: usize) -> Result<Self, Error> {
+        if !(1..=3).contains(&axes) {
+            return Err(Error::Axes(axes));
         }
         Ok(Self {
-            dimensions,
+            axes,
             names: Vec::new(),
-            grid: Some(Grid::new(dimensions)),
+            grid: Some(Grid::new(axes)),
             tracks: Vec::new(),
             by_name: HashMap::new(),
             latest_agent: 0,
@@ -83,13 +83,13 @@ impl Readings {
     ///
     /// # Errors
     /// - [`Error::Mismatch`] if `position` has another length than [`Self::new`] was given.
-    /// - [`Error::Parameter`] if a coordinate is infinite, or `time` is NaN or past
+    /// - [`Error::Setting`] if a coordinate is infinite, or `time` is NaN or past
     ///   [`Self::MAX_TIME`].
     /// - [`Error::TooLarge`] past [`Self::MAX_AGENTS`] or [`Self::MAX_VALUES`].
     /// - [`Error::OutOfMemory`] if the system has no room for the reading.
     #[inline]
     pub fn push(&mut self, agent: &str, time: f64, position: &[f64]) -> Result<(), Error> {
-        same_count("coordinates", position.len(), self.dimensions)?;
+        same_count("coordinates", position.len(), self.axes)?;
         require(
             "the time",
             time,
@@ -97,13 +97,13 @@ impl Readings {
             "within 1e15 s of zero",
         )?;
         if let Some(&value) = position.iter().find(|value| value.is_infinite()) {
-            return Err(Error::Parameter {
+            return Err(Error::Setting {
                 name: "a coordinate",
                 value,
                 expected: "finite, or NaN if it was not seen",
             });
         }
-        let agent = self.admit(agent, self.dimensions)?;
+        let agent = self.admit(agent, self.axes)?;
         match &mut self.grid {
             Some(grid) if grid.expects(agent, time) => return grid.push(agent, time, position),
             Some(_) => self.leave_grid()?,
@@ -131,7 +131,7 @@ impl Readings {
         times: &[f64],
         positions: &[f64],
     ) -> Result<(), Error> {
-        let expected = times.len().saturating_mul(agents.len() * self.dimensions);
+        let expected = times.len().saturating_mul(agents.len() * self.axes);
         same_count("coordinates", positions.len(), expected)?;
         if let Some(grid) = &mut self.grid
             && !positions.is_empty()
@@ -149,7 +149,7 @@ impl Readings {
             .iter()
             .flat_map(|&time| agents.iter().map(move |&agent| (agent, time)));
         readings
-            .zip(positions.chunks_exact(self.dimensions))
+            .zip(positions.chunks_exact(self.axes))
             .try_for_each(|((agent, time), position)| self.push(agent, time, position))
     }
 
@@ -162,7 +162,7 @@ impl Readings {
     pub fn append(&mut self, mut other: Self) -> Result<(), Error> {
         self.leave_grid()?;
         other.leave_grid()?;
-        match (self.dimensions, other.dimensions) {
+        match (self.axes, other.axes) {
             (3, 2) => self.flatten(),
             (2, 3) => other.flatten(),
             (own, given) => same_count("coordinates", given, own)?,
@@ -190,11 +190,11 @@ impl Readings {
 
     /// Every position that has a value, to be changed in place, as by a map projection.
     pub fn positions_mut(&mut self) -> impl Iterator<Item = &mut [f64]> {
-        let dimensions = self.dimensions;
+        let axes = self.axes;
         let in_grid = self.grid.iter_mut().map(|grid| &mut grid.values);
         in_grid
             .chain(self.tracks.iter_mut().map(|track| &mut track.coordinates))
-            .flat_map(move |values| values.chunks_exact_mut(dimensions))
+            .flat_map(move |values| values.chunks_exact_mut(axes))
             .filter(|position| !is_blank(position))
     }
 
@@ -211,7 +211,7 @@ impl Readings {
                 .any(|(_, position)| !position[axis].is_nan())
         };
         let is_flat = |agent| self.seen(agent).nth(TELLING - 1).is_some() && !has(agent, 2);
-        (0..self.dimensions)
+        (0..self.axes)
             .filter(|&axis| agents().any(|agent| has(agent, axis)))
             .filter(|&axis| axis < 2 || !agents().any(is_flat))
             .collect()
@@ -234,8 +234,8 @@ impl Readings {
         self.tracks
             .iter_mut()
             .for_each(|track| track.truncate_axes(2));
-        self.values = self.values / self.dimensions * 2;
-        self.dimensions = 2;
+        self.values = self.values / self.axes * 2;
+        self.axes = 2;
     }
 
     /// The index of `agent`, if the limits allow it and this many more values.
@@ -267,7 +267,7 @@ impl Readings {
         at_most("agents", index + 1, Self::MAX_AGENTS)?;
         self.by_name.insert(agent.to_owned(), index);
         self.names.push(agent.to_owned());
-        self.tracks.push(Track::new(self.dimensions));
+        self.tracks.push(Track::new(self.axes));
         Ok(index)
     }
 }

@@ -108,7 +108,7 @@ fn settings_out_of_range_are_refused() {
         chong.samples(0),
         chong.noise(f64::NAN),
     ] {
-        assert!(matches!(bad.data_set(0), Err(Error::Parameter { .. })));
+        assert!(matches!(bad.data_set(0), Err(Error::Setting { .. })));
     }
     for huge in [
         chong.runs(usize::MAX),

@@ -89,7 +89,7 @@ fn every_number_is_checked() {
         for bad in [-1.0, f64::NAN, f64::INFINITY] {
             assert!(matches!(
                 refusal(set(convoy(3), bad)),
-                Error::Parameter { .. }
+                Error::Setting { .. }
             ));
         }
     }

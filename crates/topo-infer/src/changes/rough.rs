@@ -63,8 +63,8 @@ pub(super) fn find(team: &mut Team, price: f64, strict: bool) -> Option<f64> {
             .collect();
         let others: BTreeSet<Set> = bests
             .iter()
-            .cloned()
             .filter(|set| set.as_slice() != steady.set())
+            .cloned()
             .collect();
         // Following nobody fits any piece in which little happens, so it is no evidence of a change.
         let sets: Vec<Set> = std::iter::once(steady.set().into())

@@ -46,7 +46,7 @@ impl Segment {
         for (follower, spell) in spells.iter().enumerate() {
             for &follows in spell.rivals.iter().flat_map(|rival| &rival.follows) {
                 if probabilities[[follower, follows]] == 0.0 {
-                    probabilities[[follower, follows]] = spell.follows(follows);
+                    probabilities[[follower, follows]] = spell.probability_of_following(follows);
                 }
             }
             for (follows, weight) in spell.links() {

@@ -95,7 +95,7 @@ impl Spell {
     }
 
     /// The probability that the agent follows `other`.
-    pub fn follows(&self, other: usize) -> f64 {
+    pub fn probability_of_following(&self, other: usize) -> f64 {
         let with = self
             .rivals
             .iter()

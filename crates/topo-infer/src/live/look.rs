@@ -1,5 +1,7 @@
 //! What one fit of a stream's window found.
 
+use serde::{Deserialize, Serialize};
+
 use super::roster::Member;
 use crate::inference::{AgentFit, Inference, LawFit, Quality, Spell};
 
@@ -7,7 +9,7 @@ use crate::inference::{AgentFit, Inference, LawFit, Quality, Spell};
 const PROOF: usize = 64;
 
 /// A point in a stream.
-#[derive(Debug, Clone, Copy, Default, PartialEq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 pub struct Moment {
     /// On the stream's own clock, in seconds.
     pub time: f64,
@@ -19,7 +21,7 @@ pub struct Moment {
 ///
 /// Pauses and dropped frames are squeezed to a few samples, so the times in the inference mean
 /// nothing: give its samples to [`moment`](Self::moment).
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Look {
     /// What the estimator found.
     pub inference: Inference,

@@ -178,7 +178,7 @@ fn check_position(position: &[f64], expected: usize) -> Result<(), Refusal> {
             found,
             expected,
         }),
-        Some(&value) => Err(Refusal::Parameter {
+        Some(&value) => Err(Refusal::Setting {
             name: "a coordinate",
             value,
             expected: "finite, or NaN if it was not seen",

@@ -43,9 +43,13 @@ fn twins_share_the_probability_of_being_followed() {
     let spells = trials.iter().map(|run| &run.1.agents()[3].spells[0]);
     let either = spells
         .clone()
-        .map(|spell| spell.follows(1) + spell.follows(2));
+        .map(|spell| spell.probability_of_following(1) + spell.probability_of_following(2));
     assert!(median(either) > 0.8);
-    let lesser = median(spells.map(|spell| spell.follows(1).min(spell.follows(2))));
+    let lesser = median(spells.map(|spell| {
+        spell
+            .probability_of_following(1)
+            .min(spell.probability_of_following(2))
+    }));
     assert!(lesser > 0.05, "{lesser}");
 }
 

@@ -100,8 +100,8 @@ fn finds_several_leaders() {
         let found = fit(positions(&team.simulate(400, seed).unwrap()));
         let pulls = |agent: usize| {
             let spell = &found.agents()[agent].spells[0];
-            let of_leaders = spell.follows(0) + spell.follows(1);
-            let others = (2..6).filter(|&other| spell.follows(other) > 0.5);
+            let of_leaders = spell.probability_of_following(0) + spell.probability_of_following(1);
+            let others = (2..6).filter(|&other| spell.probability_of_following(other) > 0.5);
             (of_leaders > 0.5, others.collect::<Vec<_>>())
         };
         let expected = vec![
