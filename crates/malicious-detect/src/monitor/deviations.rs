@@ -2,10 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use topo_infer::{AgentFit, LawFit, Look, Moment, Quality};
+use topo_infer::{AgentFit, LawFit, Look, Moment, Quality, Spell};
 
 use super::event::Event;
-use super::{Haste, MATURE};
+use super::{FIRST_LAW, Haste, MATURE};
 use crate::detector::Verdict;
 use crate::role::Role;
 
@@ -44,6 +44,7 @@ impl Deviations {
         for (agent, verdict) in verdicts.iter().enumerate() {
             let (name, fit) = (&look.names[agent], &look.inference.agents()[agent]);
             let onset = fit.spells.iter().find(|it| Some(it.start) == verdict.since);
+            let is_excused = onset.is_some_and(|it| is_premature(it) || is_glitch(fit, it));
             let onset = onset.map(|spell| look.moment(spell.samples.start));
             let is_ripe = onset.is_none_or(|onset| onset.frame + MATURE <= now.frame);
             let named = Standing::Named(onset.unwrap_or(now).frame);
@@ -56,7 +57,7 @@ impl Deviations {
                         .extend((!is_clean).then(|| (name.clone(), Standing::Named(frame))));
                     continue;
                 }
-                _ if !verdict.suspect => continue,
+                _ if !verdict.suspect || is_excused => continue,
                 _ if onset.is_none() && now.frame < look.known_since[agent] + PROBATION => continue,
                 earlier if onset.is_none() && !is_orderly => match earlier {
                     Some(Standing::Alone(since)) if since + LONG_ALONE <= now.frame => named,
@@ -92,6 +93,31 @@ impl Deviations {
     pub fn is_pending(&self) -> bool {
         self.suspects.values().any(|&it| it == Standing::Pending)
     }
+}
+
+/// Whether `departure` is from a law that was hardly seen, by an agent that still follows somebody.
+fn is_premature(departure: &Spell) -> bool {
+    departure.samples.start < FIRST_LAW && departure.alone() < 0.5
+}
+
+/// Whether `departure` is a few far-off readings, after which the agent obeys its old law again.
+fn is_glitch(fit: &AgentFit, departure: &Spell) -> bool {
+    /// In standard deviations per axis.
+    const FAR_OFF: f32 = 4.0;
+    /// The most samples over which a filter is thrown off by wild readings.
+    const BRIEF: usize = 12;
+    let since = fit.residuals.get(departure.samples.start..).unwrap_or(&[]);
+    let since = &since[..since.len().min(departure.samples.len() + 2 * BRIEF)];
+    let is_far = |size: &f32| *size > FAR_OFF;
+    let Some(first) = since.iter().position(is_far) else {
+        return false;
+    };
+    let after = since.iter().skip(first + BRIEF).filter(|&&size| size > 0.0);
+    let (count, energy) = after.fold((0.0, 0.0), |(count, energy), size| {
+        (count + 1.0, energy + size * size)
+    });
+    // Three standard errors above what an obedient agent leaves, and a little for its model's error.
+    energy < 1.2 * count + 3.0 * f32::sqrt(count)
 }
 
 /// When the agent went back to an exact law after a departure, if it did.

@@ -15,6 +15,8 @@ const UNLIKELY: f64 = 0.1;
 const UNLIKELY_ON_AVERAGE: f64 = 0.4;
 /// The average is over about this many frames.
 const MEMORY: f64 = 3000.0;
+/// The links of an agent are taken up once it has been known for this many frames.
+const ACQUAINTED: u64 = 64;
 
 /// What is known of whom one agent follows.
 #[derive(Debug, Clone, Default)]
@@ -97,6 +99,7 @@ impl Graph {
     pub fn revise(&mut self, look: &Look, held: impl Fn(usize) -> bool) -> bool {
         let now = look.now().frame;
         let fresh = (now.saturating_sub(std::mem::replace(&mut self.revised, now)) as f64).max(1.0);
+        let is_first = self.rows.is_empty();
         let team: BTreeSet<&String> = look.names.iter().collect();
         let gone = self.rows.extract_if(.., |name, _| !team.contains(name));
         let mut changed = gone.filter(|(_, row)| !row.announced.is_empty()).count() > 0;
@@ -104,6 +107,9 @@ impl Graph {
             let (name, Some(spell)) = (&look.names[agent], fit.spells.last()) else {
                 continue;
             };
+            if !is_first && now < look.known_since[agent] + ACQUAINTED {
+                continue;
+            }
             let is_new = !self.rows.contains_key(name);
             let row = self.rows.entry(name.clone()).or_default();
             let is_orphaned = row.announced.iter().any(|it| !team.contains(&it.follows));

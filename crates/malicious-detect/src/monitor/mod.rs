@@ -18,6 +18,8 @@ use switches::Switches;
 /// A change is judged once this many frames have followed it. Any sooner, a new set of links and a
 /// departure from the law are too much alike.
 const MATURE: u64 = 24;
+/// A law that held for fewer samples than this at the start of a look was never known.
+const FIRST_LAW: usize = 48;
 /// The first graph waits for a sound look for up to this many frames.
 const PATIENCE: u64 = 400;
 /// The default for [`Monitor::false_alarm_rate`].

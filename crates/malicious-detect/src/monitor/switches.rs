@@ -1,17 +1,15 @@
 //! Reports each switch once, when two looks in a row have shown it.
 
-use topo_infer::{Look, Moment, Switch};
+use topo_infer::{Look, Moment, Spell, Switch};
 
 use super::event::{Event, Link};
 use super::graph::{Graph, links};
-use super::{Haste, MATURE};
+use super::{FIRST_LAW, Haste, MATURE};
 
 /// Two looks date one switch to within this many frames, if both are sharp.
 const NEAR: u64 = 12;
 /// A vague date of one follower's switch may move by this many.
 const FAR: u64 = 100;
-/// Links that held for fewer samples than this at the start of a look were never known.
-const FIRST_LINKS: usize = 50;
 
 /// A switch as one look shows it.
 #[derive(Debug, Clone)]
@@ -28,14 +26,22 @@ impl Sighting {
         let obeys = |&agent: &usize| {
             let fit = &look.inference.agents()[agent];
             let spells = [switch.sample.saturating_sub(1), switch.sample].map(|t| fit.spell_at(t));
-            !excused[agent] && spells.iter().flatten().all(|it| it.departure.is_none())
+            // A spell that ends in the look is believed only if it lasted.
+            let holds = |spell: &&Spell| {
+                let is_last = fit
+                    .spells
+                    .last()
+                    .is_some_and(|it| it.samples == spell.samples);
+                spell.departure.is_none() && (is_last || spell.samples.len() as u64 >= MATURE)
+            };
+            !excused[agent] && spells.iter().flatten().all(holds)
         };
         let edges = switch.added.iter().chain(&switch.removed);
         let mut followers: Vec<usize> = edges.map(|edge| edge.follower).filter(obeys).collect();
         followers.sort_unstable();
         followers.dedup();
         let named = |agent: usize| (agent, look.names[agent].clone());
-        (!followers.is_empty() && switch.sample >= FIRST_LINKS).then(|| Self {
+        (!followers.is_empty() && switch.sample >= FIRST_LAW).then(|| Self {
             moment: look.moment(switch.sample),
             sample: switch.sample,
             followers: followers.into_iter().map(named).collect(),

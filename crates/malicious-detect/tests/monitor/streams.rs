@@ -51,6 +51,16 @@ fn wrong_stamps_wild_readings_and_copies_are_harmless() {
 }
 
 #[test]
+fn two_wild_readings_in_a_row_are_no_offence() {
+    assert_harmless(|frames| {
+        for first in [200, 450] {
+            frames[first].1[5].1[0] += 2.5;
+            frames[first + 1].1[5].1[0] += 4.0;
+        }
+    });
+}
+
+#[test]
 fn agents_may_report_one_by_one_with_jittering_stamps() {
     assert_harmless(|frames| {
         let readings = frames.iter().flat_map(|(time, readings)| {

@@ -87,7 +87,7 @@ impl Tracker {
             if let Some((reading, is_new)) = self.roster.enter(name, time, position, now) {
                 self.window.add(reading);
                 if is_new {
-                    self.schedule.welcome(now);
+                    self.schedule.welcome(now, now);
                 }
             }
         }
@@ -153,10 +153,11 @@ impl Tracker {
         let look = Look::new(inference, &team, moments);
         if look.is_sound() {
             self.sentinel = Some(sentinel);
-            if self.roster.note_links(&team, look.inference.agents()) {
-                self.schedule.hurry(self.window.now());
-            }
+            self.roster.note_links(&team, &look);
         }
+        let newest = self.roster.team().iter().map(|it| it.known_since).max();
+        self.schedule
+            .welcome(self.window.now(), newest.unwrap_or(0));
         Ok(look)
     }
 }

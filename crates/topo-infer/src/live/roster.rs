@@ -4,9 +4,9 @@ use std::collections::HashMap;
 
 use formation_sim::{Error as Refusal, Readings};
 
+use super::look::Look;
 use super::window::Reading;
 use crate::error::{Error, require};
-use crate::inference::AgentFit;
 
 /// An agent that has been missing for this many frames has left.
 const ABSENCE: u64 = 100;
@@ -108,15 +108,15 @@ impl Roster {
         Some((latest, true))
     }
 
-    /// Notes whom each of `team` follows now. Says whether that puts earlier steps out of use.
-    pub fn note_links(&mut self, team: &[Member], fits: &[AgentFit]) -> bool {
-        for (member, fit) in team.iter().zip(fits) {
+    /// Notes whom each of `team` follows now.
+    pub fn note_links(&mut self, team: &[Member], look: &Look) {
+        for (member, fit) in team.iter().zip(look.inference.agents()) {
             if let Some((entry, spell)) = self.entries.get_mut(&member.name).zip(fit.spells.last())
             {
                 entry.follows = spell.links().iter().map(|link| team[link.0].id).collect();
             }
         }
-        self.hand_down(HashMap::new())
+        self.hand_down(HashMap::new());
     }
 
     /// Forgets those who have left, and the steps that others took behind them.
@@ -129,22 +129,18 @@ impl Roster {
 
     /// Lets no agent's readings count from earlier than those of one that it follows, or than the
     /// frames in `since`, by id. Its steps behind an unseen agent would look like another law.
-    fn hand_down(&mut self, mut since: HashMap<u64, u64>) -> bool {
+    fn hand_down(&mut self, mut since: HashMap<u64, u64>) {
         let of_entry = |entry: &Entry| (entry.latest.agent, entry.known_since);
-        for round in 0.. {
+        let mut is_settled = false;
+        while !std::mem::replace(&mut is_settled, true) {
             since.extend(self.entries.values().map(of_entry));
-            let mut is_settled = true;
             for entry in self.entries.values_mut() {
                 let latest = entry.follows.iter().filter_map(|id| since.get(id)).max();
                 if let Some(&frame) = latest.filter(|&&frame| frame > entry.known_since) {
                     (entry.known_since, is_settled) = (frame, false);
                 }
             }
-            if is_settled {
-                return round > 0;
-            }
         }
-        true
     }
 
     /// Whether anyone has left, and is not forgotten yet.

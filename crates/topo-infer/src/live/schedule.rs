@@ -46,8 +46,15 @@ impl Schedule {
         self.due = now + (now / 2).min(LONGEST_WAIT);
     }
 
-    pub fn welcome(&mut self, now: u64) {
-        self.request(now, ACQUAINTANCE);
+    /// Gives an agent that is known from frame `since` its own early looks.
+    pub fn welcome(&mut self, now: u64, since: u64) {
+        let age = now.saturating_sub(since);
+        let wait = if age < ACQUAINTANCE {
+            ACQUAINTANCE - age
+        } else {
+            age / 2
+        };
+        self.request(now, wait);
     }
 
     pub fn hurry(&mut self, now: u64) {
