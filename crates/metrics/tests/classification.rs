@@ -134,6 +134,27 @@ fn zeros_of_either_sign_are_tied() {
 }
 
 #[test]
+fn infinite_scores_rank_at_the_ends() {
+    let log_odds = [f64::NEG_INFINITY, 0.0, f64::INFINITY];
+    assert_eq!(average_precision(&[0, 0, 1], &log_odds, 1), Ok(Some(1.0)));
+    assert_eq!(
+        average_precision(&[1, 0, 0], &log_odds, 1),
+        Ok(Some(1.0 / 3.0))
+    );
+}
+
+#[test]
+fn pooled_counts_are_those_of_the_joined_lists() {
+    let predicted = SCORES.map(|score| u8::from(score > 0.5));
+    let parts = TRUTH.chunks(5).zip(predicted.chunks(5));
+    let pooled = parts.map(|(truth, predicted)| Confusion::new(truth, predicted, 1));
+    assert_eq!(
+        pooled.sum::<Result<_, _>>(),
+        Confusion::new(&TRUTH, &predicted, 1)
+    );
+}
+
+#[test]
 fn unusable_input_is_refused() {
     assert!(matches!(
         Confusion::new(&[1], &[1, 0], 1),

@@ -6,7 +6,7 @@ use metrics::{
     Error, Pairs, distance, eaa, edge_f1, edge_precision, edge_recall, formation_error,
     tracking_errors,
 };
-use ndarray::{Array2, array};
+use ndarray::{Array2, Array3, array};
 
 fn graph(agents: usize, links: impl IntoIterator<Item = (usize, usize)>) -> Topology {
     Topology::from_edges(agents, links.into_iter().map(|(i, j)| Edge::new(i, j))).unwrap()
@@ -106,4 +106,48 @@ fn formation_errors_ignore_shifts_and_unseen_agents() {
         tracking_errors(&team, offsets.view(), 3),
         Err(Error::NoSuchAgent { .. })
     ));
+}
+
+#[test]
+fn formation_error_is_a_mean_over_the_agents_seen() {
+    let team = Trajectory::new(array![[[1.0], [-1.0], [1.0], [-1.0], [f64::NAN]]], 1.0).unwrap();
+    let error = formation_error(&team, Array2::zeros((5, 1)).view());
+    assert_eq!(error, Ok(array![1.0]));
+}
+
+#[test]
+fn every_matrix_is_checked_for_its_shape_and_its_entries() {
+    let team = Trajectory::new(Array3::zeros((1, 2, 2)), 1.0).unwrap();
+    let good = Array2::zeros((2, 2));
+    let refusals = |matrix: Array2<f64>| {
+        [
+            distance(good.view(), matrix.view(), Pairs::All).err(),
+            distance(matrix.view(), good.view(), Pairs::All).err(),
+            formation_error(&team, matrix.view()).err(),
+            tracking_errors(&team, matrix.view(), 0).err(),
+        ]
+    };
+    for shape in [(3, 2), (2, 3)] {
+        for refusal in refusals(Array2::zeros(shape)) {
+            assert!(matches!(refusal, Some(Error::Mismatch { .. })));
+        }
+    }
+    for value in [f64::NAN, f64::INFINITY] {
+        for refusal in refusals(array![[0.0, value], [0.0, 0.0]]) {
+            assert!(matches!(refusal, Some(Error::NotFinite { .. })));
+        }
+    }
+    // These are finite, although their sum is not.
+    assert_eq!(
+        refusals(Array2::eye(2) * f64::MAX),
+        [None, None, None, None]
+    );
+}
+
+#[test]
+fn a_mismatch_says_which_count_was_given() {
+    assert_eq!(
+        eaa(&chain(3), &chain(4)).unwrap_err().to_string(),
+        "agents in the graph found: 4 given where 3 are needed"
+    );
 }
