@@ -89,8 +89,10 @@ fn running(values: &[f64], reach: usize, pool: impl Fn(&[f64]) -> f64) -> Vec<f6
     (0..values.len()).map(pooled).collect()
 }
 
+/// By updates, since a sum could overflow.
 fn mean(values: &[f64]) -> f64 {
-    values.iter().sum::<f64>() / values.len() as f64
+    let update = |mean: f64, (value, count): (&f64, u32)| mean + (value - mean) / f64::from(count);
+    values.iter().zip(1..).fold(0.0, update)
 }
 
 #[cfg(test)]

@@ -34,7 +34,7 @@ pub(super) struct Film {
 pub(super) struct Frame {
     pub sample: usize,
     centre: Point,
-    reach: [f32; 2],
+    reach: Point,
     /// Each agent's offset from the centre in steps, unless it was not seen.
     points: Vec<Option<[i32; 2]>>,
 }
@@ -63,7 +63,7 @@ impl Film {
             Frame {
                 sample,
                 centre: view.centre,
-                reach: view.reach.map(|reach| reach as f32),
+                reach: view.reach,
                 points: places.into_iter().map(|place| place.map(point)).collect(),
             }
         });
@@ -97,9 +97,10 @@ impl Film {
 impl Frame {
     /// Where each agent is in the picture without scripts.
     pub fn pixels(&self) -> Vec<Option<Point>> {
-        let reach = self.reach.map(f64::from);
+        let [across, up] = self.reach;
+        let reach = self.reach.map(|reach| reach / across.max(up));
         let [wide, high] = [0, 1].map(|axis| (PICTURE[axis] / 2.0 - MARGIN) / reach[axis]);
-        let step = wide.min(high) * reach[0].max(reach[1]) / STEPS;
+        let step = wide.min(high) / STEPS;
         let pixel = |[x, y]: [i32; 2]| {
             let [x, y] = [x, -y].map(|steps| step * f64::from(steps));
             [PICTURE[0] / 2.0 + x, PICTURE[1] / 2.0 + y].map(f64::round)

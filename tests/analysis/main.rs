@@ -3,6 +3,7 @@
 mod expect;
 mod findings;
 mod report;
+mod trust;
 
 use swarmscope::{Analysis, AnalysisError, Analyzer, Role, Scenario, Simulation};
 
