@@ -10,7 +10,7 @@ use crate::role::Role;
 
 /// The false-alarm rate of accusing every agent that is more likely than not to disobey, among
 /// agents whose evidence is about as faint as can still be used. Stricter rates ask for longer odds.
-const RATE_AT_EVEN_ODDS: f64 = 0.005;
+const RATE_AT_EVEN_ODDS: f64 = 0.008;
 
 /// Finds the agents that do not obey their formation, with no training.
 ///

@@ -144,6 +144,26 @@ impl Judge<'_> {
                 && !spell.is_strained(prior))
     }
 
+    /// Whether no one set could serve both spells. A cut may also gain by fitting their noise.
+    pub fn links_differ(&self, before: &Spell, after: &Spell) -> bool {
+        let prior = &self.team.prior;
+        let later: Vec<_> = after
+            .rivals()
+            .iter()
+            .zip(prior.probabilities(after.rivals()))
+            .collect();
+        let both = |(rival, earlier): (&Rival, f64)| {
+            let (_, later) = later.iter().find(|other| other.0.set == rival.set)?;
+            Some(earlier * later * prior.set_cost(rival.set.len()).exp())
+        };
+        let earlier = before
+            .rivals()
+            .iter()
+            .zip(prior.probabilities(before.rivals()));
+        // The Bayes factor for one set against two.
+        earlier.filter_map(both).sum::<f64>().ln() < -REWIRED
+    }
+
     /// Whether some other set is clearly better than `old`, which costs nothing to name.
     fn prefers_other(&self, rivals: &[Rival], old: &[usize]) -> bool {
         let prior = &self.team.prior;

@@ -15,15 +15,15 @@ pub use departure::Breach;
 
 use crate::LawFit;
 use crate::spell::Spell;
-use crate::team::Team;
+use crate::team::{PROBES, Team};
 use departure::Judge;
 use partition::{Partition, SHORTEST};
 use story::Occasion;
 
 /// Rounds of cutting. Each starts from better fits and better paths than the one before.
 const ROUNDS: usize = 4;
-/// A cut is kept for now if it gains this many nats, in case other agents change with it.
-const TENTATIVE: f64 = 2.0;
+/// A moment is taken to be the team's if this many scouts find it.
+const WITNESSES: usize = 3;
 /// Exact laws are taken to hold if they cover this share of the time in which agents follow anyone.
 const LAWFUL_SHARE: f64 = 0.25;
 /// A rough law is believed if the typical follower shows the same neighbours in this share of the
@@ -36,13 +36,19 @@ pub(crate) fn find(team: &mut Team, false_alarm_rate: f64) {
     // A Bayes factor exceeds 1/α with a probability of α at most, and each sample is a try.
     let price = (team.recording.samples as f64 / false_alarm_rate).ln();
     let (steady, prior) = (team.spells.clone(), team.prior.clone());
+    let leaders_are_free = team.is_mostly_exact();
     let exact = find_exact(team, &steady, price);
+    if exact && !leaders_are_free {
+        team.free_leaders();
+    }
     if !exact || team.is_patched() {
         (team.spells, team.prior) = (steady, prior);
         team.loosen();
         // Readings clean enough for a patchwork would show a true link in every piece.
         let agreement = rough::find(team, price, exact);
-        team.fit = match agreement.map_or(!exact, |share| share >= AGREEMENT) {
+        team.fit = match agreement.map_or(!exact, |share| share >= AGREEMENT)
+            && team.explains_some_motion()
+        {
             true => LawFit::Rough,
             false => LawFit::Unknown,
         };
@@ -67,6 +73,7 @@ fn find_exact(team: &mut Team, steady: &[Vec<Spell>], price: f64) -> bool {
         .filter(|spells| !spells[0].set().is_empty())
         .count()
         * team.recording.samples;
+    scout(team);
     for round in 0..ROUNDS {
         let before = bounds(team);
         cut(team, round == 0);
@@ -74,7 +81,7 @@ fn find_exact(team: &mut Team, steady: &[Vec<Spell>], price: f64) -> bool {
             .spells
             .iter()
             .flatten()
-            .filter(|spell| spell.is_lawful())
+            .filter(|spell| spell.is_lawful() && !spell.is_strained(&team.prior))
             .map(|spell| spell.range.len())
             .sum();
         if round == 0 && (lawful as f64) < LAWFUL_SHARE * following as f64 {
@@ -118,6 +125,49 @@ fn bounds(team: &Team) -> Vec<usize> {
         .collect()
 }
 
+/// In a large team, a few agents find the moments that most share, and spare the rest their search.
+fn scout(team: &mut Team) {
+    let strays: Vec<usize> = (0..team.spells.len())
+        .filter(|&agent| team.spells[agent][0].exact().is_none())
+        .collect();
+    if strays.len() <= PROBES {
+        return;
+    }
+    let mut spells = std::mem::take(&mut team.spells);
+    let scene = team.scene();
+    let partition = |agent| Partition {
+        scene: &scene,
+        prior: &team.prior,
+        agent,
+    };
+    let scouts = team.probes(strays);
+    let cuts = |&agent: &usize| {
+        let pieces = partition(agent).divided(spells[agent].clone());
+        let lawful = pieces
+            .windows(2)
+            .filter(|pair| pair.iter().all(Spell::is_lawful));
+        lawful.map(|pair| pair[1].range.start).collect::<Vec<_>>()
+    };
+    let mut cuts: Vec<usize> = scouts.par_iter().flat_map_iter(cuts).collect();
+    cuts.sort_unstable();
+    let shared = cuts
+        .chunk_by(|a, b| b - a < SHORTEST)
+        .filter(|near| near.len() >= WITNESSES);
+    let moments: Vec<usize> = shared.map(|near| near[near.len() / 2]).collect();
+    spells
+        .par_iter_mut()
+        .enumerate()
+        .filter(|(_, spells)| spells[0].exact().is_none())
+        .for_each(|(agent, spells)| {
+            *spells = partition(agent).cut(std::mem::take(spells), |_| moments.clone());
+        });
+    drop(scene);
+    team.spells = spells;
+    if !moments.is_empty() {
+        settle(team);
+    }
+}
+
 fn cut(team: &mut Team, everyone: bool) {
     let mut spells = std::mem::take(&mut team.spells);
     let scene = team.scene();
@@ -133,14 +183,7 @@ fn cut(team: &mut Team, everyone: bool) {
             if team.terms.leader() != Some(agent)
                 && (everyone || spells.iter().any(|spell| !spell.set().is_empty()))
             {
-                let count = spells.len();
-                *spells = partition.cut(std::mem::take(spells), |spell| {
-                    partition.proposals(spell, SHORTEST)
-                });
-                if spells.len() > count && spells.iter().any(Spell::is_lawful) {
-                    *spells = partition.join(std::mem::take(spells), |_| TENTATIVE);
-                    partition.sharpen(spells, TENTATIVE);
-                }
+                *spells = partition.divided(std::mem::take(spells));
             }
         });
     drop(scene);

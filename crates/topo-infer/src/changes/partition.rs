@@ -21,6 +21,8 @@ const STRAINED: f64 = 6.0;
 /// One scan proposes at most one cut per this many samples, or [`LEAST_CUTS`].
 const SAMPLES_PER_CUT: usize = 200;
 const LEAST_CUTS: usize = 7;
+/// A cut is kept for now if it gains this many nats, in case other agents change with it.
+const TENTATIVE: f64 = 2.0;
 /// What it costs to learn a spell's two noise levels, in nats.
 pub(super) const NOISE_COST: f64 = 3.0;
 
@@ -84,7 +86,7 @@ impl Partition<'_> {
     }
 
     /// The samples at which `spell` may hide a change.
-    pub fn proposals(&self, spell: &Spell, shortest: usize) -> Vec<usize> {
+    fn proposals(&self, spell: &Spell) -> Vec<usize> {
         let Some(fit) = spell
             .tight
             .as_ref()
@@ -107,13 +109,24 @@ impl Partition<'_> {
         let scan = Scan::new(
             &design,
             &pass,
-            shortest,
+            SHORTEST,
             NOISE_FLOOR / model.steady_state(self.scene).1,
         );
         scan.cuts(LEAST_CUTS.max(spell.range.len() / SAMPLES_PER_CUT))
             .into_iter()
             .map(|offset| spell.range.start + offset)
             .collect()
+    }
+
+    /// The spells, cut further wherever that looks worthwhile.
+    pub fn divided(&self, spells: Vec<Spell>) -> Vec<Spell> {
+        let count = spells.len();
+        let mut spells = self.cut(spells, |spell| self.proposals(spell));
+        if spells.len() > count && spells.iter().any(Spell::is_lawful) {
+            spells = self.join(spells, |_| TENTATIVE);
+            self.sharpen(&mut spells, TENTATIVE);
+        }
+        spells
     }
 
     /// Replaces each spell by its pieces between the ascending `cuts`.
@@ -250,7 +263,12 @@ impl Partition<'_> {
         ];
         let options = [touched(2 * SHORTEST), touched(NEAR)].into_iter().flatten();
         let options: BTreeSet<_> = options.chain(wider).chain([(first, last)]).collect();
+        let has_it = spells.iter().any(|spell| spell.range.start == sample);
+        let brief = |spell: &Spell| spell.range.len() <= NEAR;
         for (first, last) in options {
+            if has_it && !spells[first..=last].iter().any(brief) {
+                continue;
+            }
             let (old, range) = (
                 &spells[first..=last],
                 spells[first].range.start..spells[last].range.end,

@@ -128,7 +128,11 @@ pub(super) fn tell(
         // A law seen only briefly is not known well enough to hold a small change against the agent.
         let slight = matches!(spell.breach, Some(Breach::Displaced | Breach::Gain { .. }))
             && told[base].range.len() < 3 * SHORTEST;
-        if unconvincing || brief_misfit || slight || (departed && spell.breach.is_some()) {
+        let idle = spell.breach.is_none()
+            && !departed
+            && !team_wide
+            && !judge.links_differ(&told[base], &spell);
+        if unconvincing || brief_misfit || slight || idle || (departed && spell.breach.is_some()) {
             told[last].extend_over(&spell);
             continue;
         }

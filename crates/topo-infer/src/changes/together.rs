@@ -10,6 +10,9 @@ use super::partition::{Partition, SHORTEST, reach};
 use crate::spell::Spell;
 use crate::team::Team;
 
+/// Fewer than one follower in this many are few.
+const FEW: usize = 12;
+
 /// The changes at one sample, each as its agent and the place of its later spell.
 pub(super) type Group = Vec<(usize, usize)>;
 
@@ -129,7 +132,11 @@ pub(super) fn align(team: &mut Team, price: f64) {
     moments.sort_by(|a, b| b.1.total_cmp(&a.1));
     for (sample, _) in moments {
         let groups = groups(&spells);
-        if !groups.contains_key(&sample) {
+        // In a large team, a change that so few share would not vouch for anybody else's.
+        if groups
+            .get(&sample)
+            .is_none_or(|group| FEW * group.len() < followers)
+        {
             continue;
         }
         // The odds against one more agent joining, by Laplace's rule; a moment of its own costs more.

@@ -18,6 +18,8 @@ const MOST_TERMS: usize = 4;
 const FINALISTS: usize = 3;
 /// A finalist's first trial gains at least this share of what the best one's does.
 const CONTENDING: f64 = 0.3;
+/// An agent vouches for a law if its process noise is within this many times its sensor's variance.
+const LOOSEST: f64 = 3.0;
 /// The most agents tried as the leader that a term refers to.
 const MOST_LEADERS: usize = 3;
 /// A step is sustained if it is kept up for this many samples.
@@ -97,7 +99,11 @@ pub(crate) fn find(
 /// Whether most of `agents` obey the team's law over `range` with one gain, as no other law would let them.
 pub(crate) fn holds(team: &Team, agents: Vec<usize>, range: Range<usize>) -> bool {
     let trial = Panel::new(team, agents, range).trial(team.terms, None);
-    trial.is_some_and(|trial| trial.uniform && 2 * trial.exact() > trial.fits.len())
+    // A filter that follows every reading whitens the errors of a wrong law too.
+    let witness = |fit: &&Fit| fit.is_exact() && fit.model.process < fit.model.sensor * LOOSEST;
+    trial.is_some_and(|trial| {
+        trial.uniform && 3 * trial.fits.iter().filter(witness).count() > 2 * trial.fits.len()
+    })
 }
 
 /// The team's terms, tuned again on `agents` now that their neighbours' paths are better known.

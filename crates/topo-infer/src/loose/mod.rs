@@ -12,7 +12,7 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 
 use crate::recording::Recording;
-use crate::rivals::{Effort, Likelihood, Prior, Rival, Set, fit, search};
+use crate::rivals::{Effort, Likelihood, MOST_NEIGHBOURS, Prior, Rival, Set, fit, search};
 use bank::Bank;
 use row::Row;
 
@@ -22,6 +22,7 @@ const EFFORT: Effort = Effort {
     expansions: 4,
     most_fits: 5,
     least_fits: 2,
+    support: MOST_NEIGHBOURS,
 };
 
 /// What the loose model makes of one agent.

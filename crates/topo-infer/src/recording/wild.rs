@@ -94,7 +94,11 @@ fn cut_at_jumps(track: &mut Track) {
             continue;
         }
         if last_kept.is_some_and(|previous| speed(&[previous, first]) > JUMP_FACTOR * usual) {
-            breaks.push(first);
+            // The jump may be the way out of a brief excursion, whose way in seemed calm.
+            breaks.push(
+                seen[steps.start.saturating_sub(JUMP_CONTEXT)]
+                    ..=seen[steps.end.min(steps.start + JUMP_CONTEXT - 1)],
+            );
         }
         kept[steps.start..=steps.end].fill(true);
         last_kept = Some(last);
@@ -102,8 +106,8 @@ fn cut_at_jumps(track: &mut Track) {
     for (&sample, _) in seen.iter().zip(kept).filter(|(_, kept)| !kept) {
         (track.points[sample], track.sources[sample]) = (DVec3::ZERO, Source::Bridged);
     }
-    for sample in breaks {
-        track.sources[sample] = Source::Unknown;
+    for samples in breaks {
+        track.sources[samples].fill(Source::Unknown);
     }
 }
 

@@ -111,14 +111,14 @@ impl<'a> Regression<'a> {
         }
     }
 
-    /// The support of non-negative least squares.
-    pub fn support(&mut self) -> Guess {
+    /// The support of non-negative least squares, grown to `most` members at most.
+    pub fn support(&mut self, most: usize) -> Guess {
         let mut current = Guess {
             set: Set::new(),
             weights: Vector::new(),
             gain: 0.0,
         };
-        for _ in 0..2 * MOST_NEIGHBOURS {
+        for _ in 0..2 * most {
             let mut best = (None, current.gain + SUPPORT_GAIN);
             self.additions(&current.set, |candidate, gain| {
                 if gain > best.1 {
@@ -129,7 +129,7 @@ impl<'a> Regression<'a> {
                 .0
                 .and_then(|candidate| self.positive(with(&current.set, candidate)))
             {
-                Some(grown) if grown.gain > current.gain && grown.set.len() <= MOST_NEIGHBOURS => {
+                Some(grown) if grown.gain > current.gain && grown.set.len() <= most => {
                     current = grown
                 }
                 _ => break,

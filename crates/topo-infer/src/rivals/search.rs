@@ -34,6 +34,8 @@ pub(crate) struct Effort {
     pub most_fits: usize,
     /// How many of those are fitted however bad they look, as screening holds the noise fixed.
     pub least_fits: usize,
+    /// The largest set that least squares proposes.
+    pub support: usize,
 }
 
 pub(crate) struct Found {
@@ -74,7 +76,7 @@ pub(crate) fn search<L: Likelihood>(
         promise: Vec::new(),
     };
     let mut regression = likelihood.regression(&noise);
-    let support = regression.support();
+    let support = regression.support(effort.support);
     let mut shortlist = support.set.to_vec();
     let seeds = regression.seeds(support, |size| prior.set_cost(size));
     let close = seeds.first().map_or(0.0, |best| best.1 + FIT_WITHIN);

@@ -9,6 +9,8 @@ use crate::spell::Spell;
 const UNEASY: f64 = 2.5;
 /// Agents keep company if their distance varies by less than this share of how far they roam.
 const COMPANY: f64 = 0.15;
+/// A rough law explains at least this share of the motion. For drivers it is about 0.9.
+const TRACE: f64 = 0.1;
 
 impl Team<'_> {
     /// Whether the exact fits are a patchwork. With enough cuts and scraps of links any law comes
@@ -40,6 +42,28 @@ impl Team<'_> {
             .filter(|spells| spells.len() > 1 && spells.iter().any(odd));
         (uneasy && 3 * troubled.count() >= followers.len())
             || 2 * shredded.count() > followers.len()
+    }
+
+    /// Whether the typical follower's links account for more than a trace of its motion.
+    pub fn explains_some_motion(&self) -> bool {
+        let scene = self.scene();
+        let followers =
+            (0..self.spells.len()).filter(|&agent| !self.spells[agent][0].set().is_empty());
+        let unexplained = |agent: usize| {
+            let spell = &self.spells[agent][0];
+            let balance =
+                spell
+                    .model(&scene, &self.prior, agent)
+                    .balance(&scene, agent, spell.range.clone());
+            balance.variance / balance.motion
+        };
+        median(
+            &mut self
+                .probes(followers.collect())
+                .into_iter()
+                .map(unexplained)
+                .collect::<Vec<_>>(),
+        ) < 1.0 - TRACE
     }
 
     /// Whether the agents stay together wherever they go, although no law that was found says why.

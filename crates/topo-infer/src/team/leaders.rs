@@ -4,10 +4,9 @@ use super::Team;
 use crate::rivals::Rival;
 use crate::tight::{Fit, free_cost};
 
-/// In nats. A follower that is merely disturbed has more evidence than this for its links.
+/// In nats, per so many samples. A follower that is merely disturbed has more evidence for its links.
 const HANDICAP: f64 = 10.0;
-/// The handicap of a set whose members all obey the agent exactly. That explains the likeness.
-const ECHO_HANDICAP: f64 = 100.0;
+const HANDICAP_SAMPLES: f64 = 400.0;
 
 impl Team<'_> {
     /// Agents that move as one would each explain the other perfectly, under a law made to fit.
@@ -25,7 +24,7 @@ impl Team<'_> {
 
     /// In a team that obeys its law exactly, an agent that is better predicted by smoothness than
     /// by any neighbour probably leads. So does one that the law itself names as the leader.
-    pub(super) fn free_leaders(&mut self) {
+    pub fn free_leaders(&mut self) {
         if !self.is_mostly_exact() {
             return;
         }
@@ -52,13 +51,15 @@ impl Team<'_> {
                 spell.follow_nobody();
             } else if spell.tight.as_ref().is_some_and(smooth) {
                 let echoes = descendants(&followers, tight.agent);
+                let handicap = HANDICAP * (spell.range.len() as f64 / HANDICAP_SAMPLES).max(1.0);
                 let handicapped = |rival: Rival| match &rival.set[..] {
-                    [] => rival,
-                    set if set.iter().all(|&member| echoes[member]) => rival.charged(ECHO_HANDICAP),
-                    _ => rival.charged(HANDICAP),
+                    [] => Some(rival),
+                    // That they all obey the agent exactly explains the likeness.
+                    set if set.iter().all(|&member| echoes[member]) => None,
+                    _ => Some(rival.charged(handicap)),
                 };
                 let rivals = &mut spell.screened.rivals;
-                *rivals = rivals.drain(..).map(handicapped).collect();
+                *rivals = rivals.drain(..).filter_map(handicapped).collect();
                 rivals.sort_by(|a, b| tight.prior.score(a).total_cmp(&tight.prior.score(b)));
             }
         });

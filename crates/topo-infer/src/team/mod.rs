@@ -19,7 +19,7 @@ use crate::spell::Spell;
 use crate::tight::{Scene, Tight};
 
 /// The most agents that are consulted on something the whole team shares.
-const PROBES: usize = 8;
+pub(crate) const PROBES: usize = 8;
 /// The time constants of inertia, in samples, that the loose model chooses from.
 const LAGS: [f64; 9] = [0.0, 1.0, 2.0, 4.0, 8.0, 16.0, 32.0, 64.0, 128.0];
 
@@ -30,6 +30,7 @@ pub(crate) struct Team<'a> {
     pub terms: Terms,
     /// The inertia of the loose model.
     pub lag: f64,
+    lag_is_known: bool,
     pub fit: LawFit,
     pub prior: Prior,
     /// Each agent's spells, in order.
@@ -51,6 +52,7 @@ impl<'a> Team<'a> {
             recording,
             terms: Terms::default(),
             lag: 0.0,
+            lag_is_known: false,
             fit: LawFit::Exact,
             forecasts: Vec::new(),
             shape: Vec::new(),
@@ -70,6 +72,9 @@ impl<'a> Team<'a> {
         let sketched: Vec<Option<Set>> = team.exact_sets();
         team.refit(|_, _| true);
         if !team.is_mostly_exact() {
+            if team.begins_lawfully() {
+                return team;
+            }
             team.screen_with_lag(&loose);
         }
         drop(loose);
@@ -157,13 +162,12 @@ impl<'a> Team<'a> {
 
     /// Gives up the tight model and its terms, and fits the loose one with its best lag.
     pub fn loosen(&mut self) {
-        let was_exact = self.is_mostly_exact();
         self.terms = Terms::default();
         self.spells
             .iter_mut()
             .flatten()
             .for_each(|spell| spell.tight = None);
-        if was_exact {
+        if !self.lag_is_known {
             let everyone = (0..self.spells.len()).collect();
             self.screen_with_lag(&Loose::new(
                 self.recording,
@@ -174,7 +178,7 @@ impl<'a> Team<'a> {
     }
 
     fn screen_with_lag(&mut self, loose: &Loose) {
-        self.lag = self.likeliest_lag(loose);
+        (self.lag, self.lag_is_known) = (self.likeliest_lag(loose), true);
         self.screen(loose);
         self.screen(loose);
     }

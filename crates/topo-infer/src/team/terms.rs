@@ -12,29 +12,37 @@ use crate::tight::Pass;
 const OPENING: usize = 5;
 /// Fewer samples than this tell no two laws apart.
 const LEAST_SAMPLES: usize = 60;
+/// More than this would cost time, and tell no more.
+const MOST_SAMPLES: usize = 5000;
 /// An agent that closes this share of its gap in one sample may be logged slower than it is
 /// controlled. The plain law then fits exactly, with links to its neighbours' neighbours.
 const HASTY: f64 = 0.5;
+/// White noise in the steps is at most 3.5 times the noise that differencing finds. More than this
+/// is smooth motion that the law has missed.
+const SLACK: f64 = 4.5;
 
 impl Team<'_> {
+    /// Whether the team obeys the law so far at first. If it does not throughout, its links change.
+    pub(super) fn begins_lawfully(&self) -> bool {
+        let probes = self.probes((0..self.spells.len()).collect());
+        self.opening()
+            .is_some_and(|opening| law::holds(self, probes, opening))
+    }
+
     /// Looks for terms that explain the followers that the law so far does not.
     pub(super) fn find_law(&mut self) {
-        let samples = self.recording.samples;
-        let opening = (samples / OPENING).max(LEAST_SAMPLES);
-        let patchy = !self.is_mostly_exact() && 2 * opening <= samples;
-        // Links that change are the commoner cause, and far cheaper to check than every law.
-        if patchy
-            && law::holds(
-                self,
-                self.probes((0..self.spells.len()).collect()),
-                0..opening,
-            )
+        let opening = self.opening().filter(|_| !self.is_mostly_exact());
+        if !self.find_law_over(0..self.recording.samples.min(MOST_SAMPLES))
+            && let Some(opening) = opening
         {
-            return;
+            self.find_law_over(opening);
         }
-        if !self.find_law_over(0..samples) && patchy {
-            self.find_law_over(0..opening);
-        }
+    }
+
+    fn opening(&self) -> Option<Range<usize>> {
+        let samples = self.recording.samples;
+        let end = (samples.min(MOST_SAMPLES) / OPENING).max(LEAST_SAMPLES);
+        (2 * end <= samples).then_some(0..end)
     }
 
     fn find_law_over(&mut self, range: Range<usize>) -> bool {
@@ -45,9 +53,17 @@ impl Team<'_> {
                     .exact()
                     .is_some_and(|fit| fit.model.total() > HASTY)
         };
+        let slack = |agent: usize| {
+            let noise = self.recording.agents[agent].noise;
+            spell(agent)
+                .exact()
+                .is_some_and(|fit| fit.model.process > SLACK * noise)
+        };
         let (unexplained, explained): (Vec<usize>, Vec<usize>) = (0..self.spells.len())
             .filter(|&agent| !spell(agent).set().is_empty())
-            .partition(|&agent| spell(agent).is_strained(&self.prior) || hasty(agent));
+            .partition(|&agent| {
+                spell(agent).is_strained(&self.prior) || hasty(agent) || slack(agent)
+            });
         // The team shares its law, so it is not in doubt for the sake of a few.
         if PROBES * unexplained.len() <= explained.len() {
             return false;
@@ -78,7 +94,7 @@ impl Team<'_> {
         {
             changed.spells[agent][0].tight = Some(fit);
         }
-        changed.settle_under_new_law(throughout);
+        changed.settle_under_new_law();
         // Nor may a term fit a few at the price of the rest.
         let lost = explained
             .iter()
@@ -93,7 +109,7 @@ impl Team<'_> {
         accepted
     }
 
-    fn settle_under_new_law(&mut self, throughout: bool) {
+    fn settle_under_new_law(&mut self) {
         self.visit(|tight, spell| {
             let more = tight.shortlist(&spell.model(tight.scene, tight.prior, tight.agent));
             spell.screened.shortlist.extend(more);
@@ -105,13 +121,13 @@ impl Team<'_> {
             if self.terms.substeps.is_some() {
                 self.update_forecasts();
             }
-            if round == 1 && throughout {
+            if round == 1 && self.is_mostly_exact() {
                 let lawful =
                     (0..self.spells.len()).filter(|&agent| self.spells[agent][0].is_lawful());
                 self.terms = law::sharpen(
                     self,
                     self.probes(lawful.collect()),
-                    0..self.recording.samples,
+                    0..self.recording.samples.min(MOST_SAMPLES),
                 );
             }
         }

@@ -25,7 +25,7 @@ pub(crate) use scene::Scene;
 
 use crate::loose::LEAST_EQUATIONS;
 use crate::recording::NOISE_FLOOR;
-use crate::rivals::{Effort, Likelihood, Prior, Rival, Set, search};
+use crate::rivals::{Effort, Likelihood, MOST_NEIGHBOURS, Prior, Rival, Set, search};
 use model::GAINS;
 use row::{Row, RowTerms};
 
@@ -41,12 +41,23 @@ const SHORTLISTED_SEEDS: usize = 8;
 /// In fewer samples than this, a filter with more than that gain is checked against smoothness alone.
 const BRIEF: usize = 256;
 const SMOOTH_GAIN: f64 = 0.9;
+const SHORTLISTED_SUPPORT: usize = 12;
 const MOST_PASSES: usize = 6;
 const MOST_SEARCHES: usize = 4;
 const EFFORT: Effort = Effort {
     expansions: 16,
     most_fits: 24,
     least_fits: 0,
+    support: MOST_NEIGHBOURS,
+};
+/// Residuals as surprising as this draw in every candidate, and rank none. A glance then shows
+/// whether some other set would do better.
+const HOPELESS: f64 = 40.0;
+const GLANCE: Effort = Effort {
+    expansions: 1,
+    most_fits: 4,
+    least_fits: 0,
+    support: 8,
 };
 
 /// A model fitted to one agent over one range.
@@ -93,14 +104,28 @@ impl Tight<'_> {
             let variance = row.variance(&places, &model.weights);
             row.terms.temperature = self.temperature(&model);
             row.terms.reference = row.cost(pass.energy);
-            let found = search(&row, self.prior, variance, &places, EFFORT)?;
+            let misfit = Misfit::of(&pass, design.axes, variance);
+            let hopeless = misfit.surprise > HOPELESS;
+            let effort = if hopeless { GLANCE } else { EFFORT };
+            let found = search(&row, self.prior, variance, &places, effort)?;
             let best = &found.rivals[0];
-            if best.set == places || searches == MOST_SEARCHES {
+            if best.set == places || searches == MOST_SEARCHES || (hopeless && searches > 1) {
+                // Costs were drawn towards this model's. Towards the closest fit's instead, they do
+                // not depend on where the search began, and compare with those of other ranges.
+                let misses =
+                    |rival: &Rival| row.cost(row.energy(&rival.set, &self.prior.weights(rival)));
+                let closest = found
+                    .rivals
+                    .iter()
+                    .take(SHORTLISTED_SEEDS)
+                    .map(misses)
+                    .fold(row.terms.reference, f64::min);
+                let shift = (closest - row.terms.reference) * (1.0 - row.terms.temperature.recip());
                 let rivals = found
                     .rivals
                     .into_iter()
-                    .map(|rival| rival.among(&candidates));
-                return Some(self.judged(model, rivals.collect(), pass, variance));
+                    .map(|rival| rival.charged(shift).among(&candidates));
+                return Some(self.judged(model, rivals.collect(), pass, misfit));
             }
             self.adopt(&mut model, &design, &row, best, 0.0);
         }
@@ -112,12 +137,12 @@ impl Tight<'_> {
         let (pass, rival) = self.polished(&mut model)?;
         let (rival, variance) = (rival.among(&model.set), pass.energy / pass.count);
         let least = NOISE_FLOOR / model.steady_state(self.scene).1;
-        Some(self.judged(model, vec![rival], pass, variance.max(least)))
+        let misfit = Misfit::of(&pass, self.scene.recording.axes(), variance.max(least));
+        Some(self.judged(model, vec![rival], pass, misfit))
     }
 
-    fn judged(&self, model: Model, rivals: Vec<Rival>, pass: Pass, variance: f64) -> Fit {
+    fn judged(&self, model: Model, rivals: Vec<Rival>, pass: Pass, mut misfit: Misfit) -> Fit {
         let recording = self.scene.recording;
-        let mut misfit = Misfit::of(&pass, recording.axes(), variance);
         // Over a short stretch a few links mimic any smooth path, and the tests have little power.
         if self.range.len() < BRIEF && model.steady_state(self.scene).0 > SMOOTH_GAIN {
             let free = free_cost(recording, self.agent, self.range.clone());
@@ -201,7 +226,7 @@ impl Tight<'_> {
         let pass = Pass::new(self.scene, self.agent, model, self.range.clone());
         let mut design = Design::new(self.scene, model, &pass, everyone.clone());
         let mut regression = design.regression();
-        let support = regression.support();
+        let support = regression.support(SHORTLISTED_SUPPORT);
         let mut places = support.set.to_vec();
         let seeds = regression.seeds(support, |size| self.prior.set_cost(size));
         places.extend(

@@ -16,6 +16,10 @@ const RIDGE: f64 = 1e-13;
 const SHAPE_DOUBTS: [(f64, f64); 2] = [(0.25, 0.3), (25.0, 2.0)];
 /// The nats that it costs for the shape to change with the links.
 const NEW_SHAPE: f64 = 2.0;
+/// A link with less than this share of the strongest one's weight pays so many nats per equation.
+/// Errors in the neighbours' paths give it that much, which in a long recording would look sure.
+const SCRAP: f64 = 0.1;
+const SCRAP_COST: f64 = 5e-4;
 
 pub(super) struct Row<'a> {
     design: &'a Design,
@@ -106,6 +110,12 @@ impl<'a> Row<'a> {
 
     /// The variance of the scaled innovations that these weights leave.
     pub fn variance(&self, places: &[usize], weights: &[f64]) -> f64 {
+        let freedom = self.terms.count - (places.len() + self.design.axes) as f64;
+        (self.energy(places, weights) / freedom.max(1.0)).max(self.terms.least_variance)
+    }
+
+    /// Their sum of squares.
+    pub fn energy(&self, places: &[usize], weights: &[f64]) -> f64 {
         let with = |row: usize| {
             places
                 .iter()
@@ -114,14 +124,12 @@ impl<'a> Row<'a> {
                 .sum::<f64>()
         };
         let target = self.target();
-        let energy = self.gram.row(target)[target] - 2.0 * with(target)
+        self.gram.row(target)[target] - 2.0 * with(target)
             + places
                 .iter()
                 .zip(weights)
                 .map(|(&place, weight)| weight * with(place))
-                .sum::<f64>();
-        let freedom = self.terms.count - (places.len() + self.design.axes) as f64;
-        (energy / freedom.max(1.0)).max(self.terms.least_variance)
+                .sum::<f64>()
     }
 
     /// Minus the log likelihood of innovations with this energy, at their likeliest variance.
@@ -259,7 +267,13 @@ impl Likelihood for Row<'_> {
         };
         let rival = Rival::new(set, bowl, start)?;
         let blur = self.blur(&rival);
-        let rival = rival.charged(-blur);
+        let strongest = rival.weights.iter().copied().fold(0.0, f64::max);
+        let scraps = rival
+            .weights
+            .iter()
+            .filter(|&&weight| weight < SCRAP * strongest)
+            .count();
+        let rival = rival.charged(scraps as f64 * SCRAP_COST * count - blur);
         let cost = self.offset_cost(&rival, variance * temperature);
         if self.places.is_empty() || rival.set.is_empty() {
             return Some((rival.charged(cost), variance));
