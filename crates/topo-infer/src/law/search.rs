@@ -18,7 +18,9 @@ const MOST_TERMS: usize = 4;
 const FINALISTS: usize = 3;
 /// A finalist's first trial gains at least this share of what the best one's does.
 const CONTENDING: f64 = 0.3;
-/// An agent vouches for a law if its process noise is within this many times its sensor's variance.
+/// An agent vouches for a law if its surprise is below the first of these, and its process noise is
+/// within the second times its sensor's variance.
+const CALM: f64 = 5.0;
 const LOOSEST: f64 = 3.0;
 /// The most agents tried as the leader that a term refers to.
 const MOST_LEADERS: usize = 3;
@@ -100,7 +102,8 @@ pub(crate) fn find(
 pub(crate) fn holds(team: &Team, agents: Vec<usize>, range: Range<usize>) -> bool {
     let trial = Panel::new(team, agents, range).trial(team.terms, None);
     // A filter that follows every reading whitens the errors of a wrong law too.
-    let witness = |fit: &&Fit| fit.is_exact() && fit.model.process < fit.model.sensor * LOOSEST;
+    let witness =
+        |fit: &&Fit| fit.misfit.surprise < CALM && fit.model.process < fit.model.sensor * LOOSEST;
     trial.is_some_and(|trial| {
         trial.uniform && 3 * trial.fits.iter().filter(witness).count() > 2 * trial.fits.len()
     })

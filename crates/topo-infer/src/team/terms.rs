@@ -6,7 +6,7 @@ use rayon::prelude::*;
 
 use super::{PROBES, Team};
 use crate::law;
-use crate::tight::Pass;
+use crate::tight::{Fit, Pass};
 
 /// Where links change no law fits throughout, so this share of the recording is tried alone.
 const OPENING: usize = 5;
@@ -25,7 +25,16 @@ impl Team<'_> {
     /// Whether the team obeys the law so far at first. If it does not throughout, its links change.
     pub(super) fn begins_lawfully(&self) -> bool {
         let probes = self.probes((0..self.spells.len()).collect());
+        // A wrong law may pass in the opening too, but it fails less badly over the whole.
+        let broken = |agent: &&usize| {
+            self.spells[**agent][0]
+                .tight
+                .as_ref()
+                .is_some_and(Fit::is_hopeless)
+        };
+        let grossly = 2 * probes.iter().filter(broken).count() > probes.len();
         self.opening()
+            .filter(|_| grossly)
             .is_some_and(|opening| law::holds(self, probes, opening))
     }
 

@@ -72,6 +72,11 @@ pub(crate) struct Fit {
 }
 
 impl Fit {
+    /// Whether the law is far from holding.
+    pub fn is_hopeless(&self) -> bool {
+        self.misfit.surprise > HOPELESS
+    }
+
     /// Whether the law and two white noises account for everything.
     pub fn is_exact(&self) -> bool {
         /// White noise reaches this in about one pass of 100,000.

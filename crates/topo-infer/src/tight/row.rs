@@ -19,7 +19,7 @@ const NEW_SHAPE: f64 = 2.0;
 /// A link with less than this share of the strongest one's weight pays so many nats per equation.
 /// Errors in the neighbours' paths give it that much, which in a long recording would look sure.
 const SCRAP: f64 = 0.1;
-const SCRAP_COST: f64 = 5e-4;
+const SCRAP_COST: f64 = 2e-3;
 
 pub(super) struct Row<'a> {
     design: &'a Design,
