@@ -6,6 +6,7 @@ mod partition;
 mod push;
 mod rough;
 mod scan;
+mod scouts;
 mod story;
 mod together;
 
@@ -15,15 +16,13 @@ pub use departure::Breach;
 
 use crate::LawFit;
 use crate::spell::Spell;
-use crate::team::{PROBES, Team};
+use crate::team::Team;
 use departure::Judge;
-use partition::{Partition, SHORTEST};
+use partition::{Partition, revise};
 use story::Occasion;
 
 /// Rounds of cutting. Each starts from better fits and better paths than the one before.
 const ROUNDS: usize = 4;
-/// A moment is taken to be the team's if this many scouts find it.
-const WITNESSES: usize = 3;
 /// Exact laws are taken to hold if they cover this share of the time in which agents follow anyone.
 const LAWFUL_SHARE: f64 = 0.25;
 /// A rough law is believed if the typical follower shows the same neighbours in this share of the
@@ -73,7 +72,15 @@ fn find_exact(team: &mut Team, steady: &[Vec<Spell>], price: f64) -> bool {
         .filter(|spells| !spells[0].set().is_empty())
         .count()
         * team.recording.samples;
-    scout(team);
+    let moments = scouts::shared_moments(team);
+    if !moments.is_empty() {
+        revise(team, |partition, spells| {
+            if spells[0].exact().is_none() {
+                *spells = partition.cut(std::mem::take(spells), |_| moments.clone());
+            }
+        });
+        settle(team);
+    }
     for round in 0..ROUNDS {
         let before = bounds(team);
         cut(team, round == 0);
@@ -125,69 +132,14 @@ fn bounds(team: &Team) -> Vec<usize> {
         .collect()
 }
 
-/// In a large team, a few agents find the moments that most share, and spare the rest their search.
-fn scout(team: &mut Team) {
-    let strays: Vec<usize> = (0..team.spells.len())
-        .filter(|&agent| team.spells[agent][0].exact().is_none())
-        .collect();
-    if strays.len() <= PROBES {
-        return;
-    }
-    let mut spells = std::mem::take(&mut team.spells);
-    let scene = team.scene();
-    let partition = |agent| Partition {
-        scene: &scene,
-        prior: &team.prior,
-        agent,
-    };
-    let scouts = team.probes(strays);
-    let cuts = |&agent: &usize| {
-        let pieces = partition(agent).divided(spells[agent].clone());
-        let lawful = pieces
-            .windows(2)
-            .filter(|pair| pair.iter().all(Spell::is_lawful));
-        lawful.map(|pair| pair[1].range.start).collect::<Vec<_>>()
-    };
-    let mut cuts: Vec<usize> = scouts.par_iter().flat_map_iter(cuts).collect();
-    cuts.sort_unstable();
-    let shared = cuts
-        .chunk_by(|a, b| b - a < SHORTEST)
-        .filter(|near| near.len() >= WITNESSES);
-    let moments: Vec<usize> = shared.map(|near| near[near.len() / 2]).collect();
-    spells
-        .par_iter_mut()
-        .enumerate()
-        .filter(|(_, spells)| spells[0].exact().is_none())
-        .for_each(|(agent, spells)| {
-            *spells = partition(agent).cut(std::mem::take(spells), |_| moments.clone());
-        });
-    drop(scene);
-    team.spells = spells;
-    if !moments.is_empty() {
-        settle(team);
-    }
-}
-
 fn cut(team: &mut Team, everyone: bool) {
-    let mut spells = std::mem::take(&mut team.spells);
-    let scene = team.scene();
-    spells
-        .par_iter_mut()
-        .enumerate()
-        .for_each(|(agent, spells)| {
-            let partition = Partition {
-                scene: &scene,
-                prior: &team.prior,
-                agent,
-            };
-            if team.terms.leader() != Some(agent)
-                && (everyone || spells.iter().any(|spell| !spell.set().is_empty()))
-            {
-                *spells = partition.divided(std::mem::take(spells));
-            }
-        });
-    drop(scene);
-    team.spells = spells;
+    revise(team, |partition, spells| {
+        if partition.scene.terms.leader() != Some(partition.agent)
+            && (everyone || spells.iter().any(|spell| !spell.set().is_empty()))
+        {
+            *spells = partition.divided(std::mem::take(spells));
+        }
+    });
 }
 
 /// Refits on the paths and the shape that the new spells give.
@@ -219,11 +171,7 @@ fn interpret(team: &mut Team, price: f64) {
     let tell = |(agent, spells)| {
         let judge = Judge {
             team,
-            partition: Partition {
-                scene: &scene,
-                prior: &team.prior,
-                agent,
-            },
+            partition: Partition::new(&scene, &team.prior, agent),
             price,
         };
         story::tell(&judge, spells, &occasions)

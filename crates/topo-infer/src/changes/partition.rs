@@ -3,11 +3,14 @@
 use std::collections::BTreeSet;
 use std::ops::Range;
 
+use rayon::prelude::*;
+
 use super::moment::{Change, Moment, locate};
 use super::scan::Scan;
 use crate::recording::NOISE_FLOOR;
 use crate::rivals::Prior;
 use crate::spell::Spell;
+use crate::team::Team;
 use crate::tight::{Design, Fit, Model, Pass, Scene, Tight, free_cost};
 
 /// The fewest steps in a spell.
@@ -32,7 +35,25 @@ pub(super) struct Partition<'a> {
     pub agent: usize,
 }
 
-impl Partition<'_> {
+/// Calls `revise` on every agent's spells, in parallel.
+pub(super) fn revise(team: &mut Team, revise: impl Fn(&Partition, &mut Vec<Spell>) + Sync) {
+    let mut spells = std::mem::take(&mut team.spells);
+    let scene = team.scene();
+    let agents = spells.par_iter_mut().enumerate();
+    agents.for_each(|(agent, spells)| revise(&Partition::new(&scene, &team.prior, agent), spells));
+    drop(scene);
+    team.spells = spells;
+}
+
+impl<'a> Partition<'a> {
+    pub fn new(scene: &'a Scene<'a>, prior: &'a Prior, agent: usize) -> Self {
+        Self {
+            scene,
+            prior,
+            agent,
+        }
+    }
+
     pub fn tight(&self, range: Range<usize>) -> Tight<'_> {
         Tight {
             scene: self.scene,

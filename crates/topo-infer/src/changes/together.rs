@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use rayon::prelude::*;
 
 use super::moment::locate;
-use super::partition::{Partition, SHORTEST, reach};
+use super::partition::{Partition, SHORTEST, reach, revise};
 use crate::spell::Spell;
 use crate::team::Team;
 
@@ -54,45 +54,33 @@ pub(super) fn doubt_bystanders(team: &mut Team) {
         .saturating_sub(changes)
         .max(1) as f64
         / (changes + 1) as f64;
-    let mut spells = std::mem::take(&mut team.spells);
-    let scene = team.scene();
-    spells
-        .par_iter_mut()
-        .enumerate()
-        .for_each(|(agent, spells)| {
-            let partition = Partition {
-                scene: &scene,
-                prior: &team.prior,
-                agent,
-            };
-            let pieces = |spell: Spell| {
-                let inner = spell.range.start + SHORTEST..spell.range.end.saturating_sub(SHORTEST);
-                let cuts: Vec<usize> = moments
-                    .keys()
-                    .copied()
-                    .filter(|sample| inner.contains(sample))
-                    .collect();
-                if cuts.is_empty() || !spell.is_lawful() || spell.breach.is_some() {
-                    return vec![spell];
-                }
-                let mut pieces = partition.cut(vec![spell.clone()], |_| cuts.clone());
-                let favour = (odds_of_keeping.ln() + team.prior.set_cost(spell.set().len()))
-                    .exp()
-                    .ln_1p();
+    revise(team, |partition, spells| {
+        let pieces = |spell: Spell| {
+            let inner = spell.range.start + SHORTEST..spell.range.end.saturating_sub(SHORTEST);
+            let cuts: Vec<usize> = moments
+                .keys()
+                .copied()
+                .filter(|sample| inner.contains(sample))
+                .collect();
+            if cuts.is_empty() || !spell.is_lawful() || spell.breach.is_some() {
+                return vec![spell];
+            }
+            let mut pieces = partition.cut(vec![spell.clone()], |_| cuts.clone());
+            let favour = (odds_of_keeping.ln() + partition.prior.set_cost(spell.set().len()))
+                .exp()
+                .ln_1p();
+            pieces
+                .iter_mut()
+                .for_each(|piece| piece.favour(spell.set(), favour, partition.prior));
+            pieces[0].spread = spell.spread;
+            if pieces.iter().all(Spell::is_lawful) {
                 pieces
-                    .iter_mut()
-                    .for_each(|piece| piece.favour(spell.set(), favour, &team.prior));
-                pieces[0].spread = spell.spread;
-                if pieces.iter().all(Spell::is_lawful) {
-                    pieces
-                } else {
-                    vec![spell]
-                }
-            };
-            *spells = spells.drain(..).flat_map(pieces).collect();
-        });
-    drop(scene);
-    team.spells = spells;
+            } else {
+                vec![spell]
+            }
+        };
+        *spells = spells.drain(..).flat_map(pieces).collect();
+    });
 }
 
 /// The nats by which `group` beats the price of a change at an unknown time by unknown agents.
@@ -120,11 +108,7 @@ pub(super) fn margin(spells: &[Vec<Spell>], group: &Group, price: f64) -> f64 {
 pub(super) fn align(team: &mut Team, price: f64) {
     let mut spells = std::mem::take(&mut team.spells);
     let (scene, followers) = (team.scene(), followers(&spells));
-    let partition = |agent| Partition {
-        scene: &scene,
-        prior: &team.prior,
-        agent,
-    };
+    let partition = |agent| Partition::new(&scene, &team.prior, agent);
     let mut moments: Vec<(usize, f64)> = groups(&spells)
         .iter()
         .map(|(&sample, group)| (sample, margin(&spells, group, price)))
@@ -198,11 +182,7 @@ pub(super) fn prune(team: &mut Team, price: f64) {
                         .iter()
                         .any(|spell| doomed.contains(&spell.range.start))
                 {
-                    let partition = Partition {
-                        scene: &scene,
-                        prior: &team.prior,
-                        agent,
-                    };
+                    let partition = Partition::new(&scene, &team.prior, agent);
                     *spells = partition.join(std::mem::take(spells), |at| {
                         if doomed.contains(&at) {
                             f64::INFINITY
