@@ -41,6 +41,11 @@ impl Spell {
         self.exact().is_some() && !self.set().is_empty()
     }
 
+    /// Whether its exact law needs a lag of the agent's own.
+    pub fn lags(&self) -> bool {
+        self.exact().is_some_and(|fit| fit.model.lag > 0.0)
+    }
+
     /// Whether the agent keeps its place in the shape that the team had at first.
     pub fn keeps_shape(&self) -> bool {
         self.exact().is_some_and(|fit| fit.rivals[0].keeps_shape)

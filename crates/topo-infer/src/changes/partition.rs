@@ -65,13 +65,27 @@ impl<'a> Partition<'a> {
 
     /// A spell over `range`, fitted afresh from the weights of `like`.
     pub fn spell(&self, range: Range<usize>, like: &Spell) -> Spell {
+        let spell = self.refitted(range.clone(), like, like.exact().is_some());
+        if !like.lags() {
+            return spell;
+        }
+        // A lag of the agent's own may only have blurred two spells that need none.
+        let prompt = self.refitted(range, like, false);
+        match prompt.is_lawful() && self.cost(&prompt) < self.cost(&spell) + NOISE_COST {
+            true => prompt,
+            false => spell,
+        }
+    }
+
+    /// Starts from the whole model of `like` if that is `trusted`, and else from its weights alone.
+    fn refitted(&self, range: Range<usize>, like: &Spell, trusted: bool) -> Spell {
         let tight = self.tight(range.clone());
         let start = like
             .tight
             .as_ref()
             .map(|fit| fit.model.clone())
             .unwrap_or_default();
-        let model = if like.exact().is_some() {
+        let model = if trusted {
             start
         } else {
             Model::rough(
@@ -84,7 +98,7 @@ impl<'a> Partition<'a> {
         };
         let mut spell = Spell::over(range);
         // Screening a large team costs more than the fit, and is spared where the old law still holds.
-        if like.exact().is_some() && !tight.is_small_team() {
+        if trusted && !tight.is_small_team() {
             let same = |fit: &Fit| {
                 fit.is_exact()
                     && fit.model.set == model.set
@@ -108,17 +122,18 @@ impl<'a> Partition<'a> {
 
     /// The samples at which `spell` may hide a change.
     fn proposals(&self, spell: &Spell) -> Vec<usize> {
-        let Some(fit) = spell
-            .tight
-            .as_ref()
-            .filter(|fit| fit.misfit.surprise > CURIOUS || self.prior.is_maverick(&fit.rivals[0]))
-        else {
+        let Some(fit) = spell.tight.as_ref().filter(|fit| {
+            fit.misfit.surprise > CURIOUS || spell.lags() || self.prior.is_maverick(&fit.rivals[0])
+        }) else {
             return Vec::new();
         };
         // Where the law fails, the fit makes its filter follow the readings, which hides the failure.
-        let model = match fit.misfit.surprise > STRAINED {
-            true => fit.model.clone().steadied(self.scene),
-            false => fit.model.clone(),
+        let model = match fit.model.clone() {
+            Model { set, weights, .. } if spell.lags() => {
+                Model::rough(self.scene, self.agent, spell.range.clone(), set, weights)
+            }
+            model if fit.misfit.surprise > STRAINED => model.steadied(self.scene),
+            model => model,
         };
         let pass = Pass::new(self.scene, self.agent, &model, spell.range.clone());
         let design = Design::new(

@@ -54,11 +54,7 @@ impl Team<'_> {
                 spell.tight = Some(fit);
             }
         });
-        if self
-            .spells
-            .iter()
-            .any(|spells| spells[0].exact().is_some_and(|fit| fit.model.lag > 0.0))
-        {
+        if self.spells.iter().any(|spells| spells[0].lags()) {
             self.update_paths();
             self.refit(|_, spell| spell.tight.is_some() && !spell.set().is_empty());
         }
