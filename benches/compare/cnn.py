@@ -1,6 +1,6 @@
 """Chong's convolutional network on positions and spectra, in PyTorch."""
 
-import time
+from collections.abc import Callable
 
 import numpy as np
 import torch
@@ -42,14 +42,16 @@ def features(positions: Floats) -> tuple[Tensor, Tensor]:
     return tracks.sub_(low).mul_(2 / (high - low)).sub_(1).view(-1, CHANNELS, SAMPLES), bins
 
 
-def train(positions: Floats, malicious: NDArray[np.bool_], goal: float, seed: int) -> tuple[float, float]:
+def train(
+    positions: Floats, malicious: NDArray[np.bool_], goal: float, seed: int, clock: Callable[[], float]
+) -> tuple[float, float]:
     """The seconds until balanced accuracy on the validation split reaches `goal`, and that accuracy."""
     torch.manual_seed(seed)
     blocks = network()
     optimiser = torch.optim.Adam(blocks.parameters(), lr=1e-3)
     # The paper's positive class is the good robot.
     good, loss = torch.from_numpy(~malicious), nn.BCEWithLogitsLoss(pos_weight=torch.tensor(1 / 3))
-    began = time.perf_counter()
+    began = clock()
     tracks, bins = features(positions[: VALIDATION.stop])
 
     def logits(runs: Tensor | slice) -> Tensor:
@@ -70,4 +72,4 @@ def train(positions: Floats, malicious: NDArray[np.bool_], goal: float, seed: in
         accuracy = float(right[truth].mean() + right[~truth].mean()) / 2
         if accuracy >= goal:
             break
-    return time.perf_counter() - began, accuracy
+    return clock() - began, accuracy

@@ -9,6 +9,7 @@ use std::io::{BufWriter, Write};
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
+use cpu_time::ProcessTime;
 use formation_sim::{Change, Formation};
 use malicious_detect::FeaturePipeline;
 use serde::Deserialize;
@@ -84,14 +85,24 @@ fn main() -> Outcome<()> {
     Ok(())
 }
 
+/// Starts a stopwatch: of the process's CPU time if `CPU_TIME` is 1, and else of the wall clock.
+fn stopwatch() -> impl Fn() -> f64 {
+    let on_cpu = std::env::var("CPU_TIME").is_ok_and(|value| value == "1");
+    let (cpu, wall) = (on_cpu.then(ProcessTime::now), Instant::now());
+    move || {
+        cpu.map_or(wall.elapsed(), |cpu| cpu.elapsed())
+            .as_secs_f64()
+    }
+}
+
 /// The shortest time that `work` takes, and its result.
 fn timed<T>(mut work: impl FnMut() -> Outcome<T>) -> Outcome<(f64, T)> {
-    let (first, mut shortest) = (Instant::now(), f64::INFINITY);
+    let (in_all, mut shortest) = (stopwatch(), f64::INFINITY);
     loop {
-        let began = Instant::now();
+        let elapsed = stopwatch();
         let result = black_box(work()?);
-        shortest = shortest.min(began.elapsed().as_secs_f64());
-        if first.elapsed().as_secs_f64() > PATIENCE {
+        shortest = shortest.min(elapsed());
+        if in_all() > PATIENCE {
             return Ok((shortest, result));
         }
     }
@@ -213,10 +224,10 @@ fn chong_spectra() -> Outcome {
 fn train(goal: f64, seed: u64) -> Outcome {
     let (set, mut epochs) = (chong()?, Vec::new());
     let classifier = Classifier::new(Architecture::Shared).seed(seed);
-    let began = Instant::now();
+    let elapsed = stopwatch();
     classifier.fit_with_progress(&set.training, &set.validation, |progress| {
         let accuracy = progress.epoch.validation_balanced_accuracy;
-        epochs.push((began.elapsed().as_secs_f64(), accuracy.unwrap_or(0.0)));
+        epochs.push((elapsed(), accuracy.unwrap_or(0.0)));
     })?;
     let reached = epochs.iter().find(|epoch| epoch.1 >= goal);
     let (seconds, accuracy) = reached.ok_or("training fell short of the goal")?;

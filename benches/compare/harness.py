@@ -58,11 +58,26 @@ class Bench:
     folder: Path
     threads: int
     limit: float
+    cpu_time: bool
+
+    def clock(self) -> float:
+        return time.process_time() if self.cpu_time else time.perf_counter()
+
+    def timed(self, work: Callable[[], T]) -> tuple[float, T]:
+        """The shortest time that `work` takes, and its result."""
+        first, shortest = self.clock(), float("inf")
+        while True:
+            began = self.clock()
+            result = work()
+            shortest = min(shortest, self.clock() - began)
+            if self.clock() - first > PATIENCE:
+                return shortest, result
+            del result
 
     def ours(self, job: str, **settings: object) -> dict[str, Any]:
         """Gives the driver a job, in a process of its own."""
         command = [str(self.driver), json.dumps({"job": job, **settings}, default=str)]
-        environment = os.environ | {"RAYON_NUM_THREADS": str(self.threads)}
+        environment = os.environ | {"RAYON_NUM_THREADS": str(self.threads), "CPU_TIME": str(int(self.cpu_time))}
         try:
             done = subprocess.run(
                 command, env=environment, timeout=self.limit, capture_output=True, text=True, check=True
@@ -87,18 +102,6 @@ def graphs_of(answer: dict[str, Any]) -> Graphs:
 
 def in_force(graphs: Graphs, sample: int) -> set[Link]:
     return next(links for first, links in reversed(graphs) if first <= sample)
-
-
-def timed(work: Callable[[], T]) -> tuple[float, T]:
-    """The shortest time that `work` takes, and its result."""
-    first, shortest = time.perf_counter(), float("inf")
-    while True:
-        began = time.perf_counter()
-        result = work()
-        shortest = min(shortest, time.perf_counter() - began)
-        if time.perf_counter() - first > PATIENCE:
-            return shortest, result
-        del result
 
 
 def duration(seconds: float) -> str:

@@ -8,12 +8,12 @@ import numpy as np
 
 import chong
 import peers
-from harness import Bench, Floats, Graphs, Recording, brief, duration, graphs_of, timed, verdict
+from harness import Bench, Floats, Graphs, Recording, brief, duration, graphs_of, verdict
 
 HEADER = ["ours", "peer", "our speed", "target", "", "accuracy, ours and the peer's"]
 TRAINING_GOAL = 0.93
 
-Peer = Callable[[Recording], tuple[float, Graphs]]
+Peer = Callable[[Bench, Recording], tuple[float, Graphs]]
 
 
 @dataclass(frozen=True)
@@ -31,17 +31,17 @@ class Race:
 
 
 def in_memory(method: Callable[[Floats], peers.Adjacency]) -> Peer:
-    def peer(recording: Recording) -> tuple[float, Graphs]:
-        seconds, adjacency = timed(partial(method, recording.load()))
+    def peer(bench: Bench, recording: Recording) -> tuple[float, Graphs]:
+        seconds, adjacency = bench.timed(partial(method, recording.load()))
         return seconds, peers.fixed(adjacency)
 
     return peer
 
 
-def from_file(recording: Recording) -> tuple[float, Graphs]:
+def from_file(bench: Bench, recording: Recording) -> tuple[float, Graphs]:
     if switches := len(recording.truth) - 1:
-        return timed(lambda: peers.segmented_nnls(recording.load(), switches))
-    return timed(lambda: peers.fixed(peers.nnls(recording.load())))
+        return bench.timed(lambda: peers.segmented_nnls(recording.load(), switches))
+    return bench.timed(lambda: peers.fixed(peers.nnls(recording.load())))
 
 
 def graphs(job: str, peer: Peer, target: float, agents: int, samples: int, files: int, switches: int = 0) -> Race:
@@ -50,7 +50,7 @@ def graphs(job: str, peer: Peer, target: float, agents: int, samples: int, files
         for seed in range(files):
             recording = bench.simulate(agents, samples, seed, switches)
             answer = bench.ours(job, file=recording.file)
-            seconds, found = peer(recording)
+            seconds, found = peer(bench, recording)
             figures.append([answer["seconds"], seconds, recording.f1(graphs_of(answer)), recording.f1(found)])
         ours, theirs, our_f1, their_f1 = np.mean(figures, axis=0)
         return ours, theirs, f"F1 {our_f1:.3f}, {their_f1:.3f}"
@@ -61,19 +61,19 @@ def graphs(job: str, peer: Peer, target: float, agents: int, samples: int, files
 def dwls(bench: Bench, agents: int, samples: int, window: int) -> tuple[float, float, str]:
     recording = bench.simulate(agents, samples, switches=1)
     answer = bench.ours("dwls", file=recording.file, window=window)
-    seconds, curve = timed(partial(peers.distance_curve, recording.load(), window))
+    seconds, curve = bench.timed(partial(peers.distance_curve, recording.load(), window))
     return answer["seconds"], seconds, f"distances differ by {np.abs(curve - answer['curve']).max():.0e}"
 
 
 def simulation(bench: Bench) -> tuple[float, float, str]:
-    ours, (theirs, positions) = bench.ours("chong-simulate")["seconds"], timed(chong.simulate)
+    ours, (theirs, positions) = bench.ours("chong-simulate")["seconds"], bench.timed(chong.simulate)
     travel = [chong.mean_travel(runs) for runs in (chong.exported(bench)[0], positions)]
     return ours, theirs, f"mean travel {travel[0]:.2f}, {travel[1]:.2f}"
 
 
 def spectra(bench: Bench) -> tuple[float, float, str]:
     answer = bench.ours("chong-spectra")
-    seconds, amplitudes = timed(partial(chong.spectra, chong.exported(bench)[0]))
+    seconds, amplitudes = bench.timed(partial(chong.spectra, chong.exported(bench)[0]))
     return answer["seconds"], seconds, f"sums differ by {abs(answer['total'] / amplitudes.sum() - 1):.0e}"
 
 
@@ -88,9 +88,10 @@ def training(bench: Bench) -> tuple[float, float, str]:
     figures = []
     for seed in range(3):
         answer = bench.ours("train", goal=TRAINING_GOAL, seed=seed)
-        figures.append([answer["seconds"], answer["accuracy"], *cnn.train(positions, malicious, TRAINING_GOAL, seed)])
-    ours, our_accuracy, theirs, their_accuracy = np.mean(figures, axis=0)
-    return ours, theirs, f"balanced accuracy {our_accuracy:.3f}, {their_accuracy:.3f}"
+        theirs = cnn.train(positions, malicious, TRAINING_GOAL, seed, bench.clock)
+        figures.append([answer["seconds"], answer["accuracy"], *theirs])
+    ours, our_accuracy, seconds, their_accuracy = np.mean(figures, axis=0)
+    return ours, seconds, f"balanced accuracy {our_accuracy:.3f}, {their_accuracy:.3f}"
 
 
 ROWS = {
@@ -98,7 +99,7 @@ ROWS = {
     "fit/nnls/200x2000": graphs("fit", in_memory(peers.nnls), 2, 200, 2000, files=2),
     "fit/pcmci/20x400": graphs("fit", in_memory(peers.pcmci), 100, 20, 400, files=3),
     "fit/pcmci/50x400": graphs("fit", in_memory(peers.pcmci), 100, 50, 400, files=1),
-    "fit/varmax/5x400": graphs("fit", in_memory(peers.varmax), 1000, 5, 400, files=3),
+    "fit/varmax/5x400": graphs("fit", in_memory(peers.varmax), 1000, 5, 400, files=2),
     "analyze/loadtxt+nnls/50x2000": graphs("analyze", from_file, 1, 50, 2000, files=5),
     "analyze/loadtxt+nnls/200x2000": graphs("analyze", from_file, 1, 200, 2000, files=2),
     "analyze/ruptures+nnls/8x800": graphs("analyze", from_file, 10, 8, 800, files=5, switches=3),

@@ -46,6 +46,7 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, epilog=f"rows: {', '.join(names)}")
     parser.add_argument("rows", nargs="*", help="run only the rows whose name holds one of these")
     parser.add_argument("--threads", type=int, default=1, help="threads for both sides (default 1)")
+    parser.add_argument("--cpu-time", action="store_true", help="count CPU time, which suits a busy machine")
     parser.add_argument("--limit", type=float, default=600, help="seconds after which the driver is stopped")
     parser.add_argument("--driver", type=Path, help="a driver that is already built")
     arguments = parser.parse_args()
@@ -61,8 +62,8 @@ def main() -> int:
     tables: list[tuple[list[str], Rows]] = [(races.HEADER, races.ROWS), (scale.HEADER, scale.ROWS)]
     complete = True
     with tempfile.TemporaryDirectory() as folder, threadpool_limits(arguments.threads):
-        bench = Bench(driver, Path(folder), arguments.threads, arguments.limit)
-        print(f"Threads on each side: {bench.threads}")
+        bench = Bench(driver, Path(folder), arguments.threads, arguments.limit, arguments.cpu_time)
+        print(f"Threads on each side: {bench.threads}. Clock: {'CPU' if bench.cpu_time else 'wall'}.")
         for header, rows in tables:
             if wanted := {name: row for name, row in rows.items() if name in chosen}:
                 complete &= print_table(bench, header, wanted)

@@ -53,7 +53,7 @@ def largest(bench: Bench) -> list[str]:
 
 
 def second_thread(bench: Bench, agents: int) -> list[str]:
-    one, two = (measure(replace(bench, threads=count), "fit", agents, 2000) for count in (1, 2))
+    one, two = (measure(replace(bench, threads=count, cpu_time=False), "fit", agents, 2000) for count in (1, 2))
     gain, same = one["seconds"] / two["seconds"], one["digest"] == two["digest"]
     return [
         times(one, two),

@@ -83,6 +83,8 @@ impl Formation {
     ) -> Result<(), Error> {
         let (law, axes, width) = (&self.law, self.axes, offsets.len());
         let leader = self.leaders.first().copied();
+        let on_path = leader.map_or(0..0, |leader| leader * axes..(leader + 1) * axes);
+        let steered = [0..on_path.start, on_path.end..width];
         let mut offsets: Vec<f64> = offsets.iter().copied().collect();
         let turning = law.turning.then(|| Turning::new(&offsets, axes));
         let mut random = Stream::Process.seeded(seed);
@@ -122,15 +124,15 @@ impl Formation {
                 add_noise(&mut random, self.process_noise, &mut moves);
 
                 let (now, next) = states[step * width..][..2 * width].split_at_mut(width);
-                for (index, (now, distance)) in now.iter().zip(&moves).enumerate() {
-                    if leader
-                        .is_none_or(|leader| !(leader * axes..(leader + 1) * axes).contains(&index))
-                    {
-                        next[index] = now + distance;
+                for range in steered.clone() {
+                    let (now, moves) = (&now[range.clone()], &moves[range.clone()]);
+                    for ((next, now), distance) in next[range].iter_mut().zip(now).zip(moves) {
+                        *next = now + distance;
                     }
                 }
                 self.place_leaders(next, &offsets);
-                if !next.iter().all(|x| x.is_finite()) {
+                // A fold has no early exit, so it is vectorised.
+                if next.iter().fold(false, |any, x| any | !x.is_finite()) {
                     return Err(Error::Diverged(step));
                 }
             }

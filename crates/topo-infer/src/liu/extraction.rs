@@ -4,7 +4,7 @@ use formation_sim::Topology;
 use linfa::DatasetBase;
 use linfa::traits::Fit;
 use linfa_clustering::KMeans;
-use ndarray::{Array1, Array2, ArrayView2, Axis};
+use ndarray::{Array1, ArrayView2, Axis};
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 use serde::{Deserialize, Serialize};
@@ -40,30 +40,31 @@ impl Extraction {
     /// The graph, with gains per second.
     pub(super) fn graph(self, perron: ArrayView2<f64>, period: f64) -> Result<Topology, Error> {
         let entries = || {
-            let off_diagonal = perron.indexed_iter().filter(|((i, j), _)| i != j);
-            off_diagonal.map(|(_, &entry)| entry).collect()
+            let mut entries = Vec::with_capacity(perron.len());
+            for (i, row) in perron.outer_iter().enumerate() {
+                entries.extend(row);
+                entries.remove(entries.len() - row.len() + i);
+            }
+            entries
         };
         let least = match self {
             Self::TwoMeans => best_split(entries()),
             Self::KMeans { seed } => lloyd_split(entries(), seed)?,
             Self::Threshold(tau) => tau,
         };
-        let weights = Array2::from_shape_fn(perron.dim(), |(i, j)| {
+        let mut weights = perron.mapv(|entry| {
             // The upper cluster can reach below zero, and its members are edges all the same.
-            let gain = (perron[[i, j]] / period).max(f64::MIN_POSITIVE);
-            if i != j && perron[[i, j]] >= least {
-                gain
-            } else {
-                0.0
-            }
+            let gain = (entry / period).max(f64::MIN_POSITIVE);
+            if entry >= least { gain } else { 0.0 }
         });
+        weights.diag_mut().fill(0.0);
         Topology::from_weights(weights).map_err(|_| Error::Overflow)
     }
 }
 
 /// The least value of the upper cluster, or infinity if all values are equal.
-fn best_split(mut values: Vec<f64>) -> f64 {
-    values.sort_unstable_by(f64::total_cmp);
+fn best_split(values: Vec<f64>) -> f64 {
+    let values = sorted(values);
     let count = values.len() as f64;
     let mean = values.iter().sum::<f64>() / count;
     let (mut lower_sum, mut widest, mut least) = (0.0, 0.0, f64::INFINITY);
@@ -94,4 +95,15 @@ fn lloyd_split(values: Vec<f64>, seed: u64) -> Result<f64, Error> {
     let settings = KMeans::params_with_rng(2, ChaCha8Rng::seed_from_u64(seed));
     let clusters = settings.fit(&points).map_err(|_| Error::Overflow)?;
     Ok(deviation * clusters.centroids().sum() / 2.0)
+}
+
+/// In the order of `total_cmp`, which would turn both floats into integers at every comparison.
+fn sorted(values: Vec<f64>) -> Vec<f64> {
+    // Negative floats run backwards. Reflecting twice gives the same bits again.
+    let reflect = |bits: i64| if bits < 0 { bits ^ i64::MAX } else { bits };
+    let key = |value: f64| reflect(value.to_bits().cast_signed());
+    let mut keys: Vec<_> = values.into_iter().map(key).collect();
+    keys.sort_unstable();
+    let value = |key| f64::from_bits(reflect(key).cast_unsigned());
+    keys.into_iter().map(value).collect()
 }

@@ -151,7 +151,8 @@ impl L2Ls {
             });
         }
         let fit_axis = |axis| Ridge::fit(steps, rows, axis, self.lambda);
-        let ridges: Result<Vec<_>, _> = if rows.len() * agents * agents < WORTH_A_THREAD {
+        let is_small = rows.len() * agents * agents < WORTH_A_THREAD;
+        let ridges: Result<Vec<_>, _> = if is_small || rayon::current_num_threads() == 1 {
             (0..axes).map(fit_axis).collect()
         } else {
             (0..axes).into_par_iter().map(fit_axis).collect()

@@ -51,7 +51,7 @@ impl<'a> Steps<'a> {
     }
 
     /// Stores those coordinates less `centre` in `slots`, in the way that `store` says.
-    #[inline]
+    #[inline(always)]
     pub fn centre(
         &self,
         sample: usize,
