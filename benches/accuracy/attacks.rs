@@ -7,7 +7,7 @@ use crate::{header, percent, row, trials};
 
 const STEPS: usize = 400;
 const ONSET: usize = 200;
-const RUNS: usize = 30;
+const RUNS: usize = 20;
 const TRAITOR: usize = 3;
 const COLUMNS: [&str; 5] = [
     "`analyze` catches",
@@ -111,29 +111,25 @@ pub fn by_strength() {
         }
     };
     report("freeze", &team().attack(TRAITOR, ONSET, Attack::Freeze));
-    sweep("drift, # m/s", &[0.05, 0.1, 0.2, 0.5], |speed| {
-        Attack::Drift { speed }
+    sweep("drift, # m/s", &[0.05, 0.15, 0.5], |speed| Attack::Drift {
+        speed,
     });
-    sweep(
-        "ramp, # m/s²",
-        &[0.002, 0.005, 0.01, 0.025],
-        |acceleration| Attack::Ramp { acceleration },
-    );
-    sweep("oscillation, # m/s", &[0.05, 0.1, 0.2, 0.4], |speed| {
+    sweep("ramp, # m/s²", &[0.002, 0.008, 0.025], |acceleration| {
+        Attack::Ramp { acceleration }
+    });
+    sweep("oscillation, # m/s", &[0.1, 0.2, 0.4], |speed| {
         Attack::Oscillation { speed, cycle: 3.0 }
     });
-    sweep(
-        "jitter, # m a step",
-        &[0.02, 0.04, 0.08, 0.15],
-        |deviation| Attack::Jitter { deviation },
-    );
-    sweep("# of the gain lost", &[0.05, 0.1, 0.3, 0.7], |loss| {
+    sweep("jitter, # m a step", &[0.02, 0.05, 0.15], |deviation| {
+        Attack::Jitter { deviation }
+    });
+    sweep("# of the gain lost", &[0.05, 0.2, 0.7], |loss| {
         Attack::WeakenedGain { loss }
     });
-    sweep("replay of # steps", &[10.0, 50.0], |steps| Attack::Replay {
+    sweep("replay of # steps", &[50.0], |steps| Attack::Replay {
         steps: steps as usize,
     });
-    sweep("collusion, # m/s", &[0.1, 0.2, 0.5], collusion);
+    sweep("collusion, # m/s", &[0.15, 0.5], collusion);
 }
 
 /// Attacks after which the agent still obeys some formation law, or all but does.

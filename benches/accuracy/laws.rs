@@ -6,8 +6,8 @@ use swarmscope::{Analyzer, L2Ls, Law};
 use crate::{header, mean, percent, row, trials};
 
 const SAMPLES: usize = 400;
-const RUNS_ALONE: usize = 30;
-const RUNS_IN_PAIRS: usize = 10;
+const RUNS_ALONE: usize = 20;
+const RUNS_IN_PAIRS: usize = 8;
 
 struct Term {
     name: &'static str,

@@ -5,7 +5,7 @@ use formation_sim::{Change, Formation, Run};
 use crate::{header, mean, row, trials};
 
 const STEPS: usize = 400;
-const RUNS: usize = 400;
+const RUNS: usize = 200;
 const BOUNDS: [f64; 10] = [0.0, 0.01, 0.05, 0.2, 0.4, 0.6, 0.8, 0.95, 0.99, 1.0];
 
 /// For each ordered pair at one moment: the probability stated, and whether the edge exists.
