@@ -32,7 +32,8 @@ impl Team<'_> {
                 .as_ref()
                 .is_some_and(Fit::is_hopeless)
         };
-        let grossly = 2 * probes.iter().filter(broken).count() > probes.len();
+        // One of them may be the leader, which no law fits.
+        let grossly = probes.iter().filter(broken).count() > 1;
         self.opening()
             .filter(|_| grossly)
             .is_some_and(|opening| law::holds(self, probes, opening))
