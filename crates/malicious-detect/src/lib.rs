@@ -46,6 +46,7 @@ mod error;
 mod features;
 mod monitor;
 mod reason;
+mod replace;
 mod role;
 
 pub use classifier::{Architecture, Classifier, Epoch, Evaluation, Model, ModelCard, Progress};
@@ -55,5 +56,7 @@ pub use features::{FeaturePipeline, FeatureSet, Features, amplitude_spectrum};
 pub use formation_sim::{self, Labelled, Trajectory};
 pub use monitor::{Event, Link, Monitor};
 pub use reason::Reason;
+#[doc(hidden)]
+pub use replace::replace_file;
 pub use role::Role;
 pub use topo_infer;

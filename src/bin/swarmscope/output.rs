@@ -45,8 +45,7 @@ pub fn save(
     write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
 ) -> Result<(), Failure> {
     check_target(path, inputs)?;
-    // Resolved, so that a link is written through and not replaced.
-    replace(&resolved(path), write).map_err(|error| unwritable(path, error))
+    malicious_detect::replace_file(path, write).map_err(|error| unwritable(path, error))
 }
 
 /// Refuses an output that is one of the `inputs`, where `-` is standard input, or has no place.
@@ -91,27 +90,4 @@ fn folder_of(path: &Path) -> &Path {
 
 fn unwritable(path: &Path, cause: impl Display) -> Failure {
     Failure::in_file(path, format_args!("cannot be written: {cause}"))
-}
-
-fn replace(target: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
-    let fill = |file: &fs::File| {
-        let mut buffered = BufWriter::new(file);
-        write(&mut buffered).and_then(|()| buffered.flush())
-    };
-    let existing = fs::metadata(target).ok();
-    if existing.as_ref().is_some_and(|known| !known.is_file()) {
-        // A pipe or a device must not be renamed over.
-        return fill(&fs::File::create(target)?);
-    }
-    let folder = folder_of(target);
-    // `create_new` gives the permissions of any new file, where tempfile's own would be private.
-    let draft = tempfile::Builder::new().make_in(folder, |path| fs::File::create_new(path))?;
-    if let Some(existing) = existing {
-        draft.as_file().set_permissions(existing.permissions())?;
-    }
-    fill(draft.as_file())?;
-    // Without this, a power cut could leave the new name on an empty file.
-    draft.as_file().sync_data()?;
-    draft.persist(target)?;
-    Ok(())
 }

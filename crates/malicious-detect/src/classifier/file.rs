@@ -8,8 +8,8 @@
 //! Unknown fields of the header are ignored, and an unknown architecture is refused by name. Any
 //! other change to what a file means needs a new format number.
 
-use std::fs::{self, File};
-use std::io::{self, Read, Write};
+use std::fs::File;
+use std::io::{self, Read};
 use std::path::Path;
 
 use ndarray::ArrayD;
@@ -18,6 +18,7 @@ use serde_json::Value;
 
 use super::{Architecture, Encoding, Model, ModelCard, Weights};
 use crate::error::Error;
+use crate::replace_file;
 
 const MAGIC: &str = "swarmscope-model ";
 const FORMAT: u32 = 1;
@@ -36,7 +37,8 @@ impl Model {
     /// [`Error::ModelFile`] if it cannot be written.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<(), Error> {
         let path = path.as_ref();
-        replace(path, &self.to_bytes()).map_err(|cause| file_error("write", path, &cause))
+        replace_file(path, |file| file.write_all(&self.to_bytes()))
+            .map_err(|cause| file_error("write", path, &cause))
     }
 
     /// Reads a file that [`save`](Self::save) wrote, in this version or any before it.
@@ -133,20 +135,6 @@ fn unpack(shapes: Vec<(String, Vec<usize>)>, data: &[u8]) -> Result<Weights, Err
         return Err(Error::damaged("it holds more weights than it lists"));
     }
     Ok(weights)
-}
-
-/// Writes beside the file, or beside what it links to, and then renames.
-fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    let path = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
-    let folder = path.parent().filter(|_| path.is_file() || !path.exists());
-    let folder = folder.ok_or_else(|| io::Error::other("it is not a regular file"))?;
-    let mut file = tempfile::Builder::new().make_in(folder, |name| File::create_new(name))?;
-    if let Ok(existing) = path.metadata() {
-        file.as_file().set_permissions(existing.permissions())?;
-    }
-    file.write_all(bytes)?;
-    file.as_file().sync_all()?;
-    Ok(file.persist(path).map(drop)?)
 }
 
 fn file_error(action: &'static str, path: &Path, cause: &io::Error) -> Error {
