@@ -35,7 +35,7 @@ fn a_team_logged_at_three_rates_keeps_its_graph_and_its_good_name() {
     let (mut wrong_edges, mut alarms) = (0, 0);
     for turn in 0..RUNS {
         let run = team
-            .simulate(8000, seed().wrapping_add(turn as u64))
+            .simulate(8000, seed().wrapping_mul(100).wrapping_add(turn as u64))
             .unwrap();
         let recording = read(logs(&run, turn)).unwrap();
         assert_eq!(recording.trajectory.period(), 0.2);

@@ -100,6 +100,7 @@ fn likeliest_account<'a>(recording: &'a Recording, false_alarm_rate: f64) -> Tea
     let complete = |mut team: Team<'a>| {
         let cost = changes::find(&mut team, false_alarm_rate);
         team.consult_absentees(true);
+        team.weigh_jointly();
         (cost + team.terms.cost(team.spells.len()), team)
     };
     let (plain, other) = Team::fit(recording);
@@ -111,7 +112,9 @@ fn likeliest_account<'a>(recording: &'a Recording, false_alarm_rate: f64) -> Tea
         return other;
     }
     let (plain_cost, plain) = complete(plain);
-    if plain_cost < other_cost {
+    // Terms can also mimic sensors that drift, but then the links lose the one gain that they had.
+    let is_mimicry = plain.prior.is_uniform() && !other.prior.is_uniform();
+    if plain_cost < other_cost || is_mimicry {
         plain
     } else {
         other

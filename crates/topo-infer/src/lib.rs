@@ -49,6 +49,7 @@ mod dense;
 mod error;
 mod estimator;
 mod inference;
+mod joint;
 mod law;
 mod liu;
 mod live;

@@ -1,10 +1,11 @@
 //! One agent over a range of samples in which its law does not change.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 
 use crate::changes::Breach;
 use crate::loose::Screened;
-use crate::rivals::{Prior, Rival};
+use crate::rivals::{Prior, Rival, Set};
 use crate::tight::{Fit, Model, Scene};
 
 #[derive(Debug, Clone, Default)]
@@ -21,6 +22,10 @@ pub(crate) struct Spell {
     pub breach: Option<Breach>,
     /// How uncertain its start is, in samples.
     pub spread: f64,
+    /// Many sets fit it, and not all were tried.
+    pub is_guess: bool,
+    /// The sets that are likelier than the readings say, and by how many nats.
+    pub favourites: BTreeMap<Set, f64>,
 }
 
 impl Spell {
@@ -51,15 +56,28 @@ impl Spell {
         self.exact().is_some_and(|fit| fit.rivals[0].keeps_shape)
     }
 
-    /// Makes `set` likelier by `nats` in the tight fit.
-    pub fn favour(&mut self, set: &[usize], nats: f64, prior: &Prior) {
+    /// Makes each of `favourites` likelier by its nats in the tight fit.
+    pub fn favour(&mut self, favourites: BTreeMap<Set, f64>, prior: &Prior) {
+        self.favourites = favourites;
         if let Some(Fit { rivals, .. }) = &mut self.tight {
-            let favoured = |rival: Rival| {
-                let bonus = f64::from(rival.set.as_slice() == set) * nats;
-                rival.charged(-bonus)
-            };
-            *rivals = rivals.drain(..).map(favoured).collect();
-            rivals.sort_by(|a, b| prior.score(a).total_cmp(&prior.score(b)));
+            *rivals = favoured(std::mem::take(rivals), &self.favourites);
+            prior.rank(rivals);
+        }
+    }
+
+    /// Puts `followers`, from a full search, in place of the tight fit's rivals. The best of them is
+    /// as likely against following nobody as the old best was.
+    pub fn replace_rivals(&mut self, followers: Vec<Rival>, prior: &Prior) {
+        self.is_guess = false;
+        if let Some(Fit { rivals, .. }) = &mut self.tight {
+            let followers = favoured(followers, &self.favourites);
+            let best = followers
+                .iter()
+                .map(|rival| prior.score(rival))
+                .fold(f64::INFINITY, f64::min);
+            let shift = prior.score(&rivals[0]) - best;
+            rivals.retain(|rival| rival.set.is_empty());
+            rivals.splice(..0, followers.into_iter().map(|rival| rival.charged(shift)));
         }
     }
 
@@ -119,4 +137,13 @@ impl Spell {
             .unwrap_or_default();
         Model::rough(scene, agent, self.range.clone(), self.set().into(), weights)
     }
+}
+
+/// The `rivals` with the bonuses of the `favourites`.
+fn favoured(rivals: Vec<Rival>, favourites: &BTreeMap<Set, f64>) -> Vec<Rival> {
+    let with_bonus = |rival: Rival| match favourites.get(&rival.set) {
+        Some(nats) => rival.charged(-nats),
+        None => rival,
+    };
+    rivals.into_iter().map(with_bonus).collect()
 }

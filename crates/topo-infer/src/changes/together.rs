@@ -8,13 +8,15 @@ use rayon::prelude::*;
 use super::moment::locate;
 use super::partition::{Partition, SHORTEST, revise};
 use super::placing::reach;
-use crate::rivals::Prior;
+use crate::rivals::{Prior, Rival};
 use crate::spell::Spell;
 use crate::team::Team;
 use crate::tight::Scene;
 
 /// Fewer than one follower in this many are few.
 const FEW: usize = 12;
+/// The share of the agents with no visible change that count as having kept their links.
+const KEEPERS: f64 = 0.3;
 
 /// The changes at one sample, each as its agent and the place of its later spell.
 pub(super) type Group = Vec<(usize, usize)>;
@@ -45,18 +47,20 @@ pub(super) fn is_team_wide(group: &Group, followers: usize) -> bool {
     group.len() >= 2 && 2 * group.len() > followers
 }
 
-/// Where most of the team changed its links, the others may have changed theirs for a set that acts
+/// Where some agents changed their links, the others may have changed theirs for a set that acts
 /// alike. So their spells are cut there too, and the old links only get the odds of being kept.
 pub(super) fn doubt_bystanders(team: &mut Team) {
     let followers = followers(&team.spells);
     let mut moments = groups(&team.spells);
-    moments.retain(|_, group| is_team_wide(group, followers));
+    let is_switch = |&(agent, at): &(usize, usize)| {
+        let pair = &team.spells[agent][at - 1..=at];
+        pair.iter().all(|spell| spell.breach.is_none())
+    };
+    moments.retain(|_, group| is_team_wide(group, followers) || group.iter().all(is_switch));
     let changes: usize = moments.values().map(Vec::len).sum();
     // By Laplace's rule.
-    let odds_of_keeping = (followers * moments.len() + 1)
-        .saturating_sub(changes)
-        .max(1) as f64
-        / (changes + 1) as f64;
+    let bystanders = (followers * moments.len()).saturating_sub(changes);
+    let odds_of_keeping = KEEPERS * (bystanders + 1) as f64 / (changes + 1) as f64;
     revise(team, |partition, spells| {
         let pieces = |spell: Spell| {
             let inner = spell.range.start + SHORTEST..spell.range.end.saturating_sub(SHORTEST);
@@ -69,12 +73,21 @@ pub(super) fn doubt_bystanders(team: &mut Team) {
                 return vec![spell];
             }
             let mut pieces = partition.cut(vec![spell.clone()], |_| cuts.clone());
-            let favour = (odds_of_keeping.ln() + partition.prior.set_cost(spell.set().len()))
-                .exp()
-                .ln_1p();
-            pieces
-                .iter_mut()
-                .for_each(|piece| piece.favour(spell.set(), favour, partition.prior));
+            let bonus = |(rival, probability): (&Rival, f64)| {
+                let unlikeliness = partition.prior.set_cost(rival.set.len()).exp();
+                let odds = odds_of_keeping * probability * unlikeliness;
+                (rival.set.clone(), odds.ln_1p())
+            };
+            let probabilities = partition.prior.probabilities(spell.rivals());
+            let favourites: BTreeMap<_, _> = spell
+                .rivals()
+                .iter()
+                .zip(probabilities)
+                .map(bonus)
+                .collect();
+            for piece in &mut pieces {
+                piece.favour(favourites.clone(), partition.prior);
+            }
             pieces[0].spread = spell.spread;
             if pieces.iter().all(Spell::is_lawful) {
                 pieces

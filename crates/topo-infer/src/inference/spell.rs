@@ -16,7 +16,7 @@ use crate::tight::Scene;
 pub(super) const NEGLIGIBLE: f64 = 1e-4;
 /// Where no known law fits, the chance that the best of them names the right neighbours anyway.
 /// It is about the share of confident links that are right in simulated teams under other laws.
-/// Links that look like stand-ins get no more.
+/// Links that look like stand-ins, and guesses, get no more.
 const TRUST_WITHOUT_LAW: f64 = 0.7;
 
 /// One agent over a stretch in which its law does not change.
@@ -133,7 +133,10 @@ impl Spell {
         lawful: &crate::spell::Spell,
     ) -> Self {
         let (recording, period) = (team.recording, trajectory.period());
-        let trust = if team.fit == LawFit::Unknown || team.has_stand_ins(agent, lawful) {
+        let trust = if team.fit == LawFit::Unknown
+            || lawful.is_guess
+            || team.has_stand_ins(agent, lawful)
+        {
             TRUST_WITHOUT_LAW
         } else {
             1.0
@@ -159,7 +162,17 @@ impl Spell {
         if spell.breach == Some(Breach::Unresponsive) {
             rivals = vec![Neighbours::nobody(1.0)];
         }
-        let model = lawful.model(scene, &team.prior, agent);
+        let mut model = lawful.model(scene, &team.prior, agent);
+        // The offset goes with the likeliest set, which need not be the one that was filtered.
+        let likeliest = rivals.first().filter(|best| !best.follows.is_empty());
+        let is_likeliest =
+            |rival: &&Rival| likeliest.is_some_and(|best| best.follows == rival.set[..]);
+        if let Some(rival) = lawful.rivals().iter().find(is_likeliest)
+            && rival.set != model.set
+        {
+            (model.set, model.weights) = (rival.set.clone(), team.prior.weights(rival));
+            model.offset = model.balance(scene, agent, lawful.range.clone()).offset;
+        }
         let balance = model.balance(scene, agent, spell.range.clone());
         let (quality, unexplained) = match spell.exact() {
             Some(_) if spell.breach.is_none() => (Quality::Exact, model.process),

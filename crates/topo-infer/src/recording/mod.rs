@@ -13,7 +13,7 @@ use ndarray::Axis;
 use rayon::prelude::*;
 
 pub(crate) use frame::Frame;
-pub(crate) use smoother::smooth_twice;
+pub(crate) use smoother::{denoise, passed, smooth_twice};
 pub(crate) use track::Track;
 
 /// The least noise variance assumed, in squared steps. Below it, rounding in the Gram matrices

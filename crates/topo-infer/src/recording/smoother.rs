@@ -61,12 +61,12 @@ pub(crate) fn smooth_twice(points: &[DVec3], weights: &[f64], stiffness: f64) ->
 }
 
 /// The smooth curve with the least estimated error, given the noise variance per point (all axes
-/// together). The estimate is Stein's unbiased risk.
-pub(crate) fn denoise(points: &[DVec3], weights: &[f64], noise: f64) -> Vec<DVec3> {
+/// together), and its stiffness. The estimate is Stein's unbiased risk.
+pub(crate) fn denoise(points: &[DVec3], weights: &[f64], noise: f64) -> (Vec<DVec3>, f64) {
     /// Each rung halves the bandwidth of the one before.
     const STIFFNESSES: [f64; 7] = [0.1, 1.6, 25.0, 400.0, 6e3, 1e5, 1.6e6];
     let readings: f64 = weights.iter().sum();
-    let mut best = (2.0 * noise * readings, points.to_vec());
+    let mut best = (2.0 * noise * readings, (points.to_vec(), 0.0));
     for stiffness in STIFFNESSES {
         let curve = smooth_twice(points, weights, stiffness);
         let misses = curve
@@ -84,12 +84,18 @@ pub(crate) fn denoise(points: &[DVec3], weights: &[f64], noise: f64) -> Vec<DVec
         let freedom = once * (1.25 - 0.25 * once);
         let risk = misfit + 2.0 * noise * freedom * readings;
         if risk < best.0 {
-            best = (risk, curve);
+            best = (risk, (curve, stiffness));
         } else if risk > 1.2 * best.0 {
             break;
         }
     }
     best.1
+}
+
+/// The share of a wave that [`denoise`] lets through, if a step multiplies its power by `rise`.
+pub(crate) fn passed(stiffness: f64, rise: f64) -> f64 {
+    let once = (1.0 + stiffness * rise * rise).recip();
+    once * (2.0 - once)
 }
 
 #[cfg(test)]

@@ -191,7 +191,7 @@ impl Track {
         let mut points = self.points[range.clone()].to_vec();
         for piece in runs(range.len(), |offset| self.is_known(range.start + offset)) {
             let weights = self.weights(range.start + piece.start..range.start + piece.end);
-            let curve = smoother::denoise(&points[piece.clone()], &weights, noise);
+            let (curve, _) = smoother::denoise(&points[piece.clone()], &weights, noise);
             points[piece].copy_from_slice(&curve);
         }
         points

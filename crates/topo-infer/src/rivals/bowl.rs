@@ -29,6 +29,30 @@ impl Bowl {
         self.descend(weights, &mut Vector::from(weights))
     }
 
+    /// The same bowl, anchored at no weights at all.
+    pub fn centred(self) -> Self {
+        let anchor: Vector = smallvec::from_elem(0.0, self.anchor.len());
+        let mut slope = anchor.clone();
+        Self {
+            cost: self.descend(&anchor, &mut slope),
+            anchor,
+            slope,
+            ..self
+        }
+    }
+
+    /// The bowl of the weights at `places` alone, with the others at the anchor.
+    pub fn within(&self, places: &[usize]) -> Self {
+        Self {
+            anchor: places.iter().map(|&place| self.anchor[place]).collect(),
+            cost: self.cost,
+            slope: places.iter().map(|&place| self.slope[place]).collect(),
+            curvature: Square::symmetric(places.len(), |row, column| {
+                self.curvature.row(places[row])[places[column]]
+            }),
+        }
+    }
+
     /// The cost at `weights`. Its gradient goes to `gradient`.
     #[inline(always)]
     fn descend(&self, weights: &[f64], gradient: &mut [f64]) -> f64 {

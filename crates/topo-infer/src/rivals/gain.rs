@@ -8,6 +8,8 @@ use crate::numeric::either;
 
 /// The relative spreads of the gain within a team that are weighed against each other.
 pub(super) const SPREADS: [f64; 4] = [0.015, 0.05, 0.15, 0.35];
+/// The spread of gains that are set to one number. Only an exact likelihood can tell it.
+const IDENTICAL: f64 = 0.003;
 /// The range of `ln gain` over which a team's gain is equally likely.
 const LOG_GAIN_RANGE: f64 = 5.0;
 /// Gains are tried around this many quantiles of the agents' own estimates.
@@ -60,8 +62,21 @@ impl Sharing {
 }
 
 impl Gain {
-    /// The cost of `rival`, if it keeps to this hypothesis. `keep` gets its likeliest weights.
-    pub fn applied(self, rival: &Rival, keep: impl FnOnce(&[f64])) -> Option<f64> {
+    /// This hypothesis with each link at the gain, and with the links dividing it.
+    pub fn under_each_sharing(self) -> Vec<Self> {
+        let Self::Shared { gain, spread, .. } = self else {
+            return Vec::new();
+        };
+        let under = |sharing| Self::Shared {
+            gain,
+            spread,
+            sharing,
+        };
+        vec![under(Sharing::Each), under(Sharing::Divided)]
+    }
+
+    /// The mean and the standard deviation of the weight of each of `size` links.
+    pub fn link(self, size: usize) -> Option<(f64, f64)> {
         let Self::Shared {
             gain,
             spread,
@@ -70,10 +85,14 @@ impl Gain {
         else {
             return None;
         };
-        let mean = sharing.weight(gain, rival.set.len() as f64);
-        (!rival.set.is_empty())
-            .then(|| rival.bowl.under_shared_gain(mean, spread * mean, keep))
-            .flatten()
+        let mean = sharing.weight(gain, size as f64);
+        (size > 0).then_some((mean, spread * mean))
+    }
+
+    /// The cost of `rival`, if it keeps to this hypothesis. `keep` gets its likeliest weights.
+    pub fn applied(self, rival: &Rival, keep: impl FnOnce(&[f64])) -> Option<f64> {
+        let (mean, spread) = self.link(rival.set.len())?;
+        rival.bowl.under_shared_gain(mean, spread, keep)
     }
 
     pub fn cost(self, rival: &Rival) -> f64 {
@@ -91,7 +110,7 @@ impl Gain {
 }
 
 /// The cells of a grid over `ln gain` that lie near the agents' estimates, with their prior costs.
-pub(super) fn hypotheses(voters: &[&[Rival]], slow_log: bool) -> Vec<(Gain, f64)> {
+pub(super) fn hypotheses(voters: &[&[Rival]], slow_log: bool, keen: bool) -> Vec<(Gain, f64)> {
     // Unrelated gains, and each spread under each way of sharing, start out equally likely.
     let mut hypotheses = vec![(Gain::Unrelated, 0.0)];
     let each = match slow_log {
@@ -111,7 +130,7 @@ pub(super) fn hypotheses(voters: &[&[Rival]], slow_log: bool) -> Vec<(Gain, f64)
         estimates.sort_by(f64::total_cmp);
         let anchors = (0..ANCHORS)
             .filter_map(|rank| estimates.get((2 * rank + 1) * estimates.len() / (2 * ANCHORS)));
-        for spread in SPREADS {
+        for spread in SPREADS.into_iter().chain(keen.then_some(IDENTICAL)) {
             let cells: BTreeSet<i64> = anchors
                 .clone()
                 .map(|log| (log / spread).floor() as i64)

@@ -9,7 +9,7 @@ mod search;
 use smallvec::SmallVec;
 
 pub(crate) use bowl::Bowl;
-pub(crate) use moves::{MOST_NEIGHBOURS, Regression};
+pub(crate) use moves::{MOST_NEIGHBOURS, Regression, with, without};
 pub(crate) use prior::Prior;
 pub(crate) use search::{Effort, Likelihood, fit, search};
 

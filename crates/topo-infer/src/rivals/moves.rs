@@ -121,6 +121,17 @@ impl<'a> Regression<'a> {
         );
     }
 
+    /// `base` with the candidate that gains most, if together they gain more than `least`.
+    fn grown(&mut self, base: &[usize], least: f64) -> Option<Guess> {
+        let mut best = (None, least);
+        self.additions(base, |candidate, gain| {
+            if gain > best.1 {
+                best = (Some(candidate), gain);
+            }
+        });
+        self.positive(with(base, best.0?))
+    }
+
     /// The support of non-negative least squares, grown to `most` members at most.
     pub fn support(&mut self, most: usize) -> Guess {
         let mut current = Guess {
@@ -129,16 +140,7 @@ impl<'a> Regression<'a> {
             gain: 0.0,
         };
         for _ in 0..2 * most {
-            let mut best = (None, current.gain + SUPPORT_GAIN);
-            self.additions(&current.set, |candidate, gain| {
-                if gain > best.1 {
-                    best = (Some(candidate), gain);
-                }
-            });
-            match best
-                .0
-                .and_then(|candidate| self.positive(with(&current.set, candidate)))
-            {
+            match self.grown(&current.set, current.gain + SUPPORT_GAIN) {
                 Some(grown) if grown.gain > current.gain && grown.set.len() <= most => {
                     current = grown
                 }
@@ -151,8 +153,8 @@ impl<'a> Regression<'a> {
     /// Sets worth a full fit, best first by gain less `set_cost` of their size.
     ///
     /// Agents in a formation move almost alike, so a greedy search meets many dead ends. The
-    /// `support` holds most of the true neighbours, among others. So these are its prunings, and
-    /// each pair from it with the best third from anywhere.
+    /// `support` holds most of the true neighbours, among others. So these are its prunings, the
+    /// best lone neighbour, and each pair from it with the best third from anywhere.
     pub fn seeds(&mut self, support: Guess, set_cost: impl Fn(usize) -> f64) -> Vec<(Set, f64)> {
         let mut strongest: Vec<usize> = (0..support.set.len()).collect();
         strongest.sort_by(|&a, &b| support.weights[b].total_cmp(&support.weights[a]));
@@ -161,22 +163,13 @@ impl<'a> Regression<'a> {
             .take(PAIRED)
             .map(|place| support.set[place])
             .collect();
-        let mut seeds = Vec::new();
+        let mut seeds = Vec::from_iter(self.grown(&[], 0.0));
         for (rank, &first) in strongest.iter().enumerate() {
             let pairs = strongest[..rank]
                 .iter()
                 .map(|&second| with(&[first], second));
             for base in pairs.chain([with(&[], first)]) {
-                let mut best = (None, 0.0);
-                self.additions(&base, |candidate, gain| {
-                    if gain > best.1 {
-                        best = (Some(candidate), gain);
-                    }
-                });
-                seeds.extend(
-                    best.0
-                        .and_then(|candidate| self.positive(with(&base, candidate))),
-                );
+                seeds.extend(self.grown(&base, 0.0));
             }
         }
         let mut current = Some(support);
@@ -213,13 +206,13 @@ impl<'a> Regression<'a> {
     }
 }
 
-pub(super) fn with(set: &[usize], agent: usize) -> Set {
+pub(crate) fn with(set: &[usize], agent: usize) -> Set {
     let mut grown = Set::from(set);
     grown.insert(set.partition_point(|&member| member < agent), agent);
     grown
 }
 
-pub(super) fn without(set: &[usize], place: usize) -> Set {
+pub(crate) fn without(set: &[usize], place: usize) -> Set {
     let mut shrunk = Set::from(set);
     shrunk.remove(place);
     shrunk

@@ -15,6 +15,8 @@ use crate::numeric::either;
 const TEAM_EVIDENCE: f64 = 3.0;
 /// How many rivals of each agent have a say on the gain.
 const VOTERS: usize = 6;
+/// The same under a keen prior, for sets that only the right gain tells apart.
+const KEEN_VOTERS: usize = 24;
 /// The most hypotheses on the gain that are kept, and how far behind the best they may be.
 const KEPT: (usize, f64) = (8, 5.0);
 
@@ -28,6 +30,8 @@ pub(crate) struct Prior {
     strangers: f64,
     /// The nats that the agents it was learned from gain by sharing a gain.
     pub kinship: f64,
+    /// Whether it learns from rivals of an exact likelihood, which bear a closer look.
+    pub keen: bool,
 }
 
 impl Prior {
@@ -38,12 +42,32 @@ impl Prior {
             gains: vec![(Gain::Unrelated, 1.0)],
             strangers: 0.0,
             kinship: 0.0,
+            keen: false,
         }
     }
 
     /// Whether the links have one gain to within a few percent, which no wrong law would give them.
     pub fn is_uniform(&self) -> bool {
         matches!(self.gains[0].0, Gain::Shared { spread, .. } if spread <= SPREADS[1])
+    }
+
+    /// The mean and the standard deviation of the weight of each of `size` links, under the
+    /// likeliest hypothesis that they share a gain.
+    pub fn link(&self, size: usize) -> Option<(f64, f64)> {
+        self.gains.iter().find_map(|(gain, _)| gain.link(size))
+    }
+
+    /// One prior for each way of sharing the likeliest shared gain. Without any, this prior.
+    pub fn under_each_sharing(&self) -> Vec<Self> {
+        let mut gains = self.gains.iter().map(|(gain, _)| gain.under_each_sharing());
+        let under = |gain: Gain| Self {
+            gains: vec![(gain, 1.0)],
+            ..self.clone()
+        };
+        match gains.find(|gains| !gains.is_empty()) {
+            Some(gains) => gains.into_iter().map(under).collect(),
+            None => vec![self.clone()],
+        }
     }
 
     pub fn set_cost(&self, size: usize) -> f64 {
@@ -53,6 +77,11 @@ impl Prior {
     /// The cost of `rival` under the likeliest gain, for ranking.
     pub fn score(&self, rival: &Rival) -> f64 {
         self.cost(self.gains[0].0, rival)
+    }
+
+    /// Puts the best first.
+    pub fn rank(&self, rivals: &mut [Rival]) {
+        rivals.sort_by(|a, b| self.score(a).total_cmp(&self.score(b)));
     }
 
     fn cost(&self, gain: Gain, rival: &Rival) -> f64 {
@@ -117,9 +146,10 @@ impl Prior {
 
     /// The prior that the rivals of all agents, each best first, suggest.
     pub fn learned(&self, rows: &[&[Rival]], agents: usize, slow_log: bool) -> Self {
+        let most = if self.keen { KEEN_VOTERS } else { VOTERS };
         let voters: Vec<&[Rival]> = rows
             .iter()
-            .map(|rivals| &rivals[..rivals.len().min(VOTERS)])
+            .map(|rivals| &rivals[..rivals.len().min(most)])
             .filter(|rivals| !rivals.is_empty())
             .collect();
         let weigh = |(gain, cost): (Gain, f64)| {
@@ -127,7 +157,7 @@ impl Prior {
                 |rivals: &&[Rival]| either(rivals.iter().map(|rival| self.cost(gain, rival)));
             (gain, cost + voters.iter().map(of_agent).sum::<f64>())
         };
-        let mut gains: Vec<(Gain, f64)> = hypotheses(&voters, slow_log)
+        let mut gains: Vec<(Gain, f64)> = hypotheses(&voters, slow_log, self.keen)
             .into_par_iter()
             .with_min_len(1 + 256 / (1 + voters.len()))
             .map(weigh)
@@ -146,6 +176,7 @@ impl Prior {
             gains,
             strangers: 0.0,
             kinship,
+            keen: self.keen,
         };
 
         let (mut loners, mut followers, mut links, mut evidence) = (0.0, 0.0, 0.0, 0.0);
@@ -159,14 +190,12 @@ impl Prior {
             }
         }
         let strangers = 1.0 / (1.0 + (evidence - TEAM_EVIDENCE * (followers + 1.0)).exp());
-        // The counts start from those of a team of four with the vague prior's habits.
-        let (loners, followers, links) = (loners + 1.0, followers + 3.0, links + 5.0);
+        // The counts start from those of a team with the vague prior's habits. It is the larger for
+        // links, so that a few agents whose links the data leave open do not set each other's odds.
+        let alone = (loners + 1.0) / (loners + followers + 4.0);
+        let another = 1.0 - (followers + 12.0) / (links + 20.0);
         Self {
-            set_costs: set_costs(
-                agents,
-                loners / (loners + followers),
-                1.0 - followers / links,
-            ),
+            set_costs: set_costs(agents, alone, another),
             strangers,
             ..learned
         }

@@ -78,7 +78,7 @@ impl Team<'_> {
                 };
                 let rivals = &mut spell.screened.rivals;
                 *rivals = rivals.drain(..).filter_map(handicapped).collect();
-                rivals.sort_by(|a, b| tight.prior.score(a).total_cmp(&tight.prior.score(b)));
+                tight.prior.rank(rivals);
             }
         });
         self.learn();

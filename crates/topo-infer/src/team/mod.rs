@@ -2,6 +2,7 @@
 
 mod absentees;
 mod doubts;
+mod jointly;
 mod laggards;
 mod leaders;
 mod screening;

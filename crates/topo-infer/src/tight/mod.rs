@@ -8,6 +8,7 @@ mod filter;
 mod free;
 mod misfit;
 mod model;
+mod offsets;
 mod polish;
 mod response;
 mod row;
@@ -24,6 +25,7 @@ pub(crate) use filter::Pass;
 pub(crate) use free::free_cost;
 pub(crate) use misfit::Misfit;
 pub(crate) use model::Model;
+pub(crate) use offsets::Offsets;
 pub(crate) use scene::Scene;
 
 use crate::loose::LEAST_EQUATIONS;
@@ -35,8 +37,8 @@ use row::{Row, RowTerms};
 /// The extra discount on costs when all the noise is inherited. It is the least at which sure edges
 /// are as often right as they claim, in simulated teams that have already settled.
 const INHERITED_TEMPERATURE: f64 = 3.5;
-/// With no more candidates than this, screening them would save nothing.
-const SMALL_TEAM: usize = 11;
+/// With no more agents than this, screening the candidates would save nothing.
+pub(crate) const SMALL_TEAM: usize = 12;
 /// How many of the best screened sets make up a shortlist, besides the support.
 const SHORTLISTED_SEEDS: usize = 8;
 /// In fewer samples than this, a filter with more than that gain is checked against smoothness alone.
@@ -185,7 +187,7 @@ impl Tight<'_> {
     }
 
     pub fn is_small_team(&self) -> bool {
-        self.scene.paths.len() <= SMALL_TEAM + 1
+        self.scene.paths.len() <= SMALL_TEAM
     }
 
     /// The agents, out of the whole team, that might explain the agent better than `model`.
@@ -244,19 +246,9 @@ impl Tight<'_> {
             reference: 0.0,
         };
         let mut row = Row::new(digest, terms)?;
-        // The first spells define the shape, so it tells nothing about them.
-        if let Some(&own) = self
+        row.offsets.places = self
             .scene
-            .shape
-            .get(self.agent)
-            .filter(|_| self.range.start > 0)
-        {
-            row.places = digest
-                .candidates
-                .iter()
-                .map(|&other| own - self.scene.shape[other])
-                .collect();
-        }
+            .places(self.agent, &digest.candidates, &self.range);
         Some(row)
     }
 }

@@ -63,7 +63,7 @@ impl Tight<'_> {
             .iter()
             .map(|&place| digest.candidates[place])
             .collect();
-        model.offset = row.offset(&rival.set, &model.weights);
+        model.offset = row.offsets.of(&rival.set, &model.weights);
         model.set_noises(
             self.scene,
             gain + gain_change,

@@ -1,21 +1,15 @@
 //! Prices neighbour sets from the linearised filter, with the offset and the noise level free.
 
 use glam::DVec3;
-use smallvec::SmallVec;
 
+use super::Offsets;
 use super::design::Digest;
 use crate::dense::{Cholesky, Room, Square, Vector, dot, with_room};
-use crate::numeric::either;
 use crate::rivals::{Bowl, Likelihood, Regression, Rival, Set};
 
 /// A share of each diagonal entry that keeps collinear columns solvable.
 const RIDGE: f64 = 1e-13;
 
-/// How far off a known shape may be, in variances of an innovation, and the nats that each costs.
-/// It is the larger when the graph that it was read from is wrong.
-const SHAPE_DOUBTS: [(f64, f64); 2] = [(0.25, 0.3), (25.0, 2.0)];
-/// The nats that it costs for the shape to change with the links.
-const NEW_SHAPE: f64 = 2.0;
 /// A scrap of a link pays this many nats per equation.
 /// Errors in the neighbours' paths give it that much, which in a long recording would look sure.
 const SCRAP_COST: f64 = 2e-3;
@@ -26,11 +20,8 @@ pub(super) struct Row<'a> {
     gram: Square,
     /// The variance of the offset's error, for innovations of unit variance.
     offset_error: f64,
-    /// The offset that best explains each column.
-    explained: Vec<DVec3>,
+    pub offsets: Offsets,
     pub terms: RowTerms,
-    /// The agent's place in the team's shape less each candidate's, if the shape is known.
-    pub places: Vec<DVec3>,
 }
 
 /// What a row needs besides its Gram matrix.
@@ -88,23 +79,20 @@ impl<'a> Row<'a> {
             digest,
             gram,
             offset_error: (-2.0 * offsets.half_log_determinant() / axes as f64).exp(),
-            explained,
+            offsets: Offsets {
+                axes,
+                own: explained[digest.width() - 1],
+                gaps: explained,
+                distances: digest.distances.clone(),
+                places: Vec::new(),
+                drift: terms.drift,
+            },
             terms,
-            places: Vec::new(),
         })
     }
 
     fn target(&self) -> usize {
         self.digest.width() - 1
-    }
-
-    pub fn offset(&self, places: &[usize], weights: &[f64]) -> DVec3 {
-        self.explained[self.target()]
-            - places
-                .iter()
-                .zip(weights)
-                .map(|(&place, &weight)| weight * self.explained[place])
-                .sum::<DVec3>()
     }
 
     /// The variance of the scaled innovations that these weights leave.
@@ -157,14 +145,6 @@ impl<'a> Row<'a> {
         }
     }
 
-    /// What an offset costs that is `energy` in the square from where it is expected, to within the
-    /// variance `doubt`; and the variance of that distance. `error` is the offset's own variance.
-    fn offset_price(&self, energy: f64, doubt: f64, error: f64) -> (f64, f64) {
-        let spread = error + doubt;
-        let volume = 0.5 * self.digest.axes as f64 * (spread / error).ln();
-        (volume + 0.5 * energy / spread, spread)
-    }
-
     /// The nats by which the linearised filter overcharges `rival` for its offset. A stiffer agent
     /// moves less for the same offset, so the readings pin its offset less closely.
     fn blur(&self, rival: &Rival) -> f64 {
@@ -174,64 +154,6 @@ impl<'a> Row<'a> {
         let slow_noise = |total: f64| 1.0 + total * total * self.terms.noise_ratio;
         let ratio = slow_noise(rival.weights.iter().sum()) / slow_noise(self.terms.total);
         0.5 * self.digest.axes as f64 * ratio.ln()
-    }
-
-    /// `free` with its offset tied to the team's shape, which is known to within `doubt`.
-    ///
-    /// The offset is then no longer a way out: each set implies its own, and most imply a wrong one.
-    fn tied(&self, free: &Rival, variance: f64, doubt: f64) -> Option<Rival> {
-        let slopes: SmallVec<DVec3, 4> = free
-            .set
-            .iter()
-            .map(|&place| -self.explained[place] - self.places[place])
-            .collect();
-        let miss = self.explained[self.target()]
-            + slopes
-                .iter()
-                .zip(&free.bowl.anchor)
-                .map(|(slope, weight)| *slope * *weight)
-                .sum::<DVec3>();
-        let (price, spread) = self.offset_price(
-            miss.length_squared(),
-            doubt * free.weights.iter().sum::<f64>().powi(2),
-            variance * self.offset_error,
-        );
-        let bowl = Bowl {
-            anchor: free.bowl.anchor.clone(),
-            cost: free.bowl.cost + price,
-            slope: slopes
-                .iter()
-                .map(|slope| slope.dot(miss) / spread)
-                .collect(),
-            curvature: Square::symmetric(slopes.len(), |row, column| {
-                free.bowl.curvature.row(row)[column] + slopes[row].dot(slopes[column]) / spread
-            }),
-        };
-        Some(Rival {
-            keeps_shape: true,
-            ..Rival::new(free.set.clone(), bowl, &free.weights)?
-        })
-    }
-
-    /// What it costs to need this offset. A follower's is about as large as the pull it balances;
-    /// left free, it would let strangers on similar courses pass as a team.
-    fn offset_cost(&self, rival: &Rival, variance: f64) -> f64 {
-        let axes = self.digest.axes as f64;
-        let pull: f64 = rival
-            .set
-            .iter()
-            .zip(&rival.weights)
-            .map(|(&place, weight)| weight * self.digest.distances[place])
-            .sum();
-        let energy = self.offset(&rival.set, &rival.weights).length_squared();
-        let error = variance * self.offset_error;
-        let cost = |expected: f64| self.offset_price(energy, expected / axes, error).0;
-        if !rival.set.is_empty() {
-            return cost(pull * pull);
-        }
-        // An agent on its own may drift at full speed, a little, or not at all.
-        let drifts = [1.0, 0.1, 0.0].map(|share| cost(share * self.terms.drift));
-        either(drifts.into_iter()) + (drifts.len() as f64).ln()
     }
 }
 
@@ -279,31 +201,11 @@ impl Likelihood for Row<'_> {
             .filter(|&place| rival.is_scrap(place))
             .count();
         let rival = rival.charged(scraps as f64 * self.scrap_cost() - blur);
-        let cost = self.offset_cost(&rival, variance * temperature);
-        if self.places.is_empty() || rival.set.is_empty() {
-            return Some((rival.charged(cost), variance));
-        }
-        let tie = |&(doubt, price): &(f64, f64)| {
-            let tied = self.tied(
-                &rival,
-                variance * temperature,
-                doubt * variance * self.terms.unit,
-            )?;
-            Some(Rival {
-                keeps_place: doubt == SHAPE_DOUBTS[0].0,
-                ..tied.charged(price)
-            })
-        };
-        let tied = SHAPE_DOUBTS
-            .iter()
-            .filter_map(tie)
-            .min_by(|a, b| a.vague_cost.total_cmp(&b.vague_cost));
-        let free = rival.charged(cost + NEW_SHAPE);
-        Some((
-            tied.filter(|tied| tied.vague_cost < free.vague_cost)
-                .unwrap_or(free),
-            variance,
-        ))
+        let (error, noise) = (
+            variance * temperature * self.offset_error,
+            variance * self.terms.unit,
+        );
+        Some((self.offsets.priced(rival, error, noise), variance))
     }
 
     fn scrap_cost(&self) -> f64 {

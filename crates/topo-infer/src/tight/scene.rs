@@ -66,6 +66,18 @@ impl<'a> Scene<'a> {
         range.map(|t| self.heard(agent, t, age)).collect()
     }
 
+    /// The place of `agent` in the team's shape less that of each of `others`. The first spells
+    /// define the shape, so it tells nothing about them, and there are none.
+    pub fn places(&self, agent: usize, others: &[usize], range: &Range<usize>) -> Vec<DVec3> {
+        let Some(&own) = self.shape.get(agent).filter(|_| range.start > 0) else {
+            return Vec::new();
+        };
+        others
+            .iter()
+            .map(|&other| own - self.shape[other])
+            .collect()
+    }
+
     /// The variance that doubt about the heading at sample `t` adds to a command with `offset`.
     #[inline]
     pub fn heading_error(&self, offset: DVec3, t: usize) -> f64 {

@@ -3,12 +3,11 @@
 use super::*;
 
 /// Each possible edge's stated probability, and whether it is there, in recordings that start after
-/// the formation has settled, so that the data leave many edges open.
-fn forecasts(runs: usize) -> Vec<(f64, bool)> {
+/// the `team` has settled, so that the data leave many edges open.
+fn forecasts(team: &Formation, runs: usize) -> Vec<(f64, bool)> {
     let of_run = |index| {
-        let team = Formation::pentagram().noise(0.05);
-        let run = team.simulate(400, seed(index)).unwrap();
-        let found = infer(&run.observed().slice(150..).unwrap()).unwrap();
+        let run = team.simulate(550, seed(index)).unwrap();
+        let found = infer(&run.observed().slice(300..).unwrap()).unwrap();
         let cells = found.probabilities().into_iter().copied();
         let truth = run.topology().weights().into_iter();
         cells.zip(truth.map(|&gain| gain > 0.0)).collect::<Vec<_>>()
@@ -16,9 +15,18 @@ fn forecasts(runs: usize) -> Vec<(f64, bool)> {
     (0..runs).into_par_iter().flat_map(of_run).collect()
 }
 
+/// How many edges are stated at over 0.95, and how many of those are not there.
+fn sure_and_wrong(forecasts: &[(f64, bool)]) -> (usize, usize) {
+    let sure = || forecasts.iter().filter(|forecast| forecast.0 > 0.95);
+    (
+        sure().count(),
+        sure().filter(|forecast| !forecast.1).count(),
+    )
+}
+
 #[test]
 fn stated_probabilities_match_observed_frequencies() {
-    let forecasts = forecasts(60);
+    let forecasts = forecasts(&Formation::pentagram().noise(0.05), 60);
     let bins = [(0.0, 0.05, 0.03), (0.05, 0.5, 0.12), (0.5, 0.95, 0.22)];
     for (low, high, tolerance) in bins.into_iter().chain([(0.95, 1.01, 0.08)]) {
         let within = |forecast: &&(f64, bool)| (low..high).contains(&forecast.0);
@@ -32,6 +40,33 @@ fn stated_probabilities_match_observed_frequencies() {
             "stated {stated}, observed {observed}, of {count}"
         );
     }
+}
+
+#[test]
+fn sure_edges_are_right_in_a_settled_swarm() {
+    let team = lively(20).process_noise(0.005).noise(0.05);
+    let (sure, wrong) = sure_and_wrong(&forecasts(&team, 5));
+    assert!(sure >= 30 && 10 * wrong <= sure, "{wrong} of {sure}");
+}
+
+#[test]
+fn a_settled_swarm_that_cannot_be_searched_in_full_has_few_sure_edges() {
+    let team = lively(20).process_noise(0.002).noise(0.05).dropouts(0.15);
+    let forecasts = forecasts(&team, 3);
+    let likely = forecasts.iter().filter(|forecast| forecast.0 > 0.5).count();
+    let (sure, _) = sure_and_wrong(&forecasts);
+    assert!(likely >= 15 && sure <= 5, "{sure} of {likely}");
+}
+
+#[test]
+fn the_shape_is_right_whichever_twin_is_named() {
+    let team = Formation::pentagram().scatter(0.0).noise(0.05);
+    let is_off = |(run, found): &&(Run, Inference)| {
+        let errors = &found.segments()[0].offsets - &run.offsets();
+        errors.iter().any(|error| error.abs() > 1.0)
+    };
+    let off = trials(&team, 300, 30).iter().filter(is_off).count();
+    assert!(off <= 3, "{off} of 30");
 }
 
 #[test]

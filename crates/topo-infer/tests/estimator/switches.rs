@@ -143,10 +143,9 @@ fn sensors_that_drift_show_no_switch_once_the_team_has_formed() {
 }
 
 #[test]
-fn where_most_of_the_team_switches_the_links_of_the_rest_are_judged_anew() {
-    let after = [(1, 0), (2, 0), (3, 1), (4, 1), (5, 4)];
+fn where_one_agent_switches_the_links_of_the_rest_are_judged_anew() {
     let team = lively(6).topology(graph(6, &BEFORE));
-    let team = team.switch(200, Change::To(graph(6, &after)));
+    let team = team.switch(200, Change::To(graph(6, &AFTER)));
     usually(|seed| {
         let found = fit(positions(&team.simulate(400, seed).unwrap()));
         let spells = found.agents()[1].spells.iter();
