@@ -95,7 +95,7 @@ impl Estimator {
 }
 
 /// Further terms can mimic a change of links, and changes can mimic terms. So unless another law
-/// leaves nothing to explain, both accounts are completed, and the likelier one stands.
+/// leaves nothing to explain, both accounts are completed and compared.
 fn likeliest_account<'a>(recording: &'a Recording, false_alarm_rate: f64) -> Team<'a> {
     let complete = |mut team: Team<'a>| {
         let cost = changes::find(&mut team, false_alarm_rate);

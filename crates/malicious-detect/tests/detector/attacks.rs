@@ -115,6 +115,6 @@ fn a_drift_is_not_excused_by_links_that_would_mimic_it() {
         .attack(6, 200, Attack::Drift { speed: 0.5 });
     let caught = (0..20).filter(|&index| suspects(&verdicts(&team, trials::seed(index))) == [6]);
     let caught = caught.count();
-    // About one run in six goes uncaught.
-    assert!(caught >= 11, "{caught} of 20");
+    // About one run in twenty goes uncaught.
+    assert!(caught >= 14, "{caught} of 20");
 }

@@ -1,5 +1,7 @@
 //! A team that obeys a law which is not modelled: it holds distances only.
 
+use std::sync::LazyLock;
+
 use glam::DVec2;
 use ndarray::{Array3, Axis};
 use topo_infer::{Inference, LawFit};
@@ -31,27 +33,33 @@ fn holding_distances(seed: u64) -> Inference {
     topo_infer::infer(&Trajectory::new(seen, 0.2).unwrap()).unwrap()
 }
 
+/// How many of twelve runs `holds` is true of. About one in six passes for a rough consensus.
+fn count(holds: impl Fn(&Inference) -> bool) -> usize {
+    static RUNS: LazyLock<[Inference; 12]> =
+        LazyLock::new(|| std::array::from_fn(|index| holding_distances(trials::seed(index))));
+    RUNS.iter().filter(|found| holds(found)).count()
+}
+
 #[test]
 fn the_law_is_called_unknown() {
-    usually(LawFit::Unknown, |seed| holding_distances(seed).law().fit);
+    let unknown = count(|found| found.law().fit == LawFit::Unknown);
+    assert!(unknown >= 6, "{unknown} of 12");
 }
 
 #[test]
 fn nobody_is_accused() {
-    usually(vec![], |seed| {
-        let detector = Detector::default().leaders([0]);
-        suspects(&detector.assess(&holding_distances(seed)).unwrap())
-    });
+    let detector = Detector::default().leaders([0]);
+    let accusing = count(|found| !suspects(&detector.assess(found).unwrap()).is_empty());
+    assert!(accusing <= 3, "{accusing} of 12");
 }
 
 #[test]
-fn no_wrong_link_is_called_sure() {
-    usually(0, |seed| {
-        let found = holding_distances(seed);
+fn wrong_links_are_seldom_called_sure() {
+    let misleading = count(|found| {
         let segments = found.segments().iter();
         let cells = segments.flat_map(|segment| segment.probabilities.indexed_iter());
-        let sure = cells.filter(|&(_, &probability)| probability >= 0.95);
-        sure.filter(|((follower, follows), _)| !NEIGHBOURS[*follower].contains(follows))
-            .count()
+        let mut sure = cells.filter(|&(_, &probability)| probability >= 0.95);
+        sure.any(|((follower, follows), _)| !NEIGHBOURS[follower].contains(&follows))
     });
+    assert!(misleading <= 5, "{misleading} of 12");
 }

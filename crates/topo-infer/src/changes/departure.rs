@@ -119,8 +119,8 @@ impl Judge<'_> {
                             !SAME_GAIN.contains(&(weight / old.model.weights[place]))
                         })
                     });
-            // Gains that are shared out anew are lawful, unless the agent also leaves its place.
-            let pushes = reweighted && prior.is_uniform() && !best.keeps_place;
+            // A lone change, or gains shared out anew, are lawful unless the agent leaves its place.
+            let pushes = (reweighted || !shared) && prior.is_uniform() && !best.keeps_place;
             return (pushes || (odd_gain && (reweighted || !best.keeps_shape)))
                 .then_some(Breach::Rewired);
         }

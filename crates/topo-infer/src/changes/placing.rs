@@ -110,6 +110,28 @@ impl Partition<'_> {
             };
             let moment = locate(self.scene, &[change], reach(pair));
             self.shift(spells, at, moment);
+            self.nudge(&mut spells[at - 1..=at]);
+        }
+    }
+
+    /// A law that was fitted to one step of the other is bent to it, and then dates the cut wrongly.
+    /// So beside an odd law the cut is also tried a sample either way, with both laws fitted anew.
+    fn nudge(&self, pair: &mut [Spell]) {
+        let is_bent = |spell: &Spell| spell.is_lawful() && spell.is_odd(self.prior);
+        if !pair.iter().any(is_bent) {
+            return;
+        }
+        let (cut, spread, room) = (pair[1].range.start, pair[1].spread, reach(pair));
+        let cost = |pair: &[Spell]| pair.iter().map(|spell| self.cost(spell)).sum::<f64>();
+        for sample in [cut - 1, cut + 1]
+            .into_iter()
+            .filter(|at| room.contains(at))
+        {
+            let mut moved = pair.to_vec();
+            self.shift(&mut moved, 1, Moment { sample, spread });
+            if cost(&moved) < cost(pair) {
+                pair.swap_with_slice(&mut moved);
+            }
         }
     }
 

@@ -76,21 +76,14 @@ impl Contest {
             starts.entry(lone).or_insert([total].into());
         }
         starts.remove(&law.set);
-        let fit = |(set, weights)| {
-            Some(
-                self.fit(
-                    prior,
-                    Law {
-                        set,
-                        weights,
-                        ..law
-                    },
-                    limit,
-                )?
-                .0,
-            )
+        let start = |(set, weights)| Law {
+            set,
+            weights,
+            ..law
         };
-        Some(starts.into_iter().filter_map(fit).chain([first]).collect())
+        let fit = |start: Law| Some(self.fit(prior, start, limit)?.0);
+        let others = starts.into_iter().map(start).filter_map(fit);
+        Some(others.chain([first]).collect())
     }
 
     /// Screens `sets`, which are of one `size`, with their links at the team's gain.

@@ -49,40 +49,39 @@ struct Views {
     smoothed: OnceLock<(Spectrum, f64)>,
 }
 
-/// Some agents over one range of samples, in which none has a long gap.
+/// The team over one range of samples, in which nobody has a long gap.
 pub(crate) struct Joint<'a> {
     scene: &'a Scene<'a>,
     prior: &'a Prior,
     range: Range<usize>,
+    /// Where the spells to be judged begin, which may be a little before the range.
+    onset: usize,
     bands: Vec<Band>,
-    views: BTreeMap<usize, Views>,
+    views: Vec<Views>,
     laws: BTreeMap<usize, Law>,
 }
 
 impl<'a> Joint<'a> {
-    /// Improves the numbers of the `laws`, which some of the ascending `agents` obey throughout.
+    /// Improves the numbers of the `laws`, which some of the agents obey throughout.
     pub fn new(
         scene: &'a Scene,
         prior: &'a Prior,
         range: Range<usize>,
-        agents: Vec<usize>,
+        onset: usize,
         laws: BTreeMap<usize, Law>,
     ) -> Self {
         let axes = scene.recording.axes();
-        let spectrum = |agent: usize| {
-            let points = &scene.recording.agents[agent].track.points[range.clone()];
-            let views = Views {
-                read: Spectrum::of(points, axes),
-                smoothed: OnceLock::new(),
-            };
-            (agent, views)
+        let views = |agent: &Agent| Views {
+            read: Spectrum::of(&agent.track.points[range.clone()], axes),
+            smoothed: OnceLock::new(),
         };
         let mut joint = Self {
             bands: bands(range.len(), axes),
-            views: agents.into_par_iter().map(spectrum).collect(),
+            views: scene.recording.agents.par_iter().map(views).collect(),
             scene,
             prior,
             range,
+            onset,
             laws,
         };
         let refit = |(&agent, law): (&usize, &Law)| Some((agent, joint.refitted(agent, law)?));
@@ -94,12 +93,10 @@ impl<'a> Joint<'a> {
     /// The sets that `agent` may follow, best first under whichever way of sharing the gain suits
     /// each. The `known` ones are screened too.
     pub fn rivals(&self, agent: usize, known: &[Rival]) -> Option<Vec<Rival>> {
-        let members: &Vec<usize> = &self.views.keys().copied().collect();
-        let (contest, law) = self.contest(agent, members)?;
-        let known = known.iter().filter(|rival| !rival.set.is_empty());
-        let known: Vec<Set> = known
-            .filter_map(|rival| places(members, &rival.set))
-            .collect();
+        let everyone: Vec<usize> = (0..self.views.len()).collect();
+        let (contest, law) = self.contest(agent, &everyone)?;
+        let known = known.iter().map(|rival| rival.set.clone());
+        let known: Vec<Set> = known.filter(|set| !set.is_empty()).collect();
         // The tight model may never have seen the sets that another way of sharing the gain needs.
         let mut found = Vec::new();
         for prior in self.prior.under_each_sharing() {
@@ -109,12 +106,7 @@ impl<'a> Joint<'a> {
         found.sort_by(|a, b| a.0.total_cmp(&b.0));
         let mut sets = BTreeSet::new();
         found.retain(|(_, rival)| sets.insert(rival.set.clone()));
-        Some(
-            found
-                .into_iter()
-                .map(|(_, rival)| rival.among(members))
-                .collect(),
-        )
+        Some(found.into_iter().map(|(_, rival)| rival).collect())
     }
 
     /// The `law` of `agent` with its numbers improved, given its neighbours and theirs.
@@ -125,11 +117,7 @@ impl<'a> Joint<'a> {
             .chain(&law.set)
             .chain([&agent]);
         let near: BTreeSet<usize> = near.copied().collect();
-        let members = Vec::from_iter(
-            near.into_iter()
-                .filter(|each| self.views.contains_key(each)),
-        );
-        let (contest, start) = self.contest(agent, &members)?;
+        let (contest, start) = self.contest(agent, &Vec::from_iter(near))?;
         Some(Law {
             set: law.set.clone(),
             ..contest.fit(self.prior, start, f64::INFINITY)?.1
@@ -150,7 +138,7 @@ impl<'a> Joint<'a> {
     fn contest(&self, agent: usize, members: &[usize]) -> Option<(Contest, Law)> {
         let scene = self.scene;
         let witness = |member: &usize| {
-            let (views, law) = (&self.views[member], self.laws.get(member));
+            let (views, law) = (&self.views[*member], self.laws.get(member));
             let sensor = law.map_or(scene.recording.agents[*member].noise, |law| law.sensor);
             let among = |law: &Law| {
                 Some(Law {
@@ -185,7 +173,7 @@ impl<'a> Joint<'a> {
             sensor: own.sensor,
             anchorage: anchorage(&witnesses, judged),
         };
-        let places = scene.places(agent, members, &self.range);
+        let places = scene.places(agent, members, self.onset);
         let offsets = (!places.is_empty()).then(|| {
             let gap = |other: &Witness| other.spectrum.mean_position - own.spectrum.mean_position;
             let gaps: Vec<DVec3> = witnesses.iter().map(gap).collect();

@@ -40,7 +40,7 @@ fn with_joint(check: impl Fn(&Joint, f64)) {
         Prior::vague(4),
     );
     let laws = (1..).zip(SETS).map(law).collect();
-    let joint = Joint::new(&scene, &prior, 0..SAMPLES, vec![0, 1, 2, 3], laws);
+    let joint = Joint::new(&scene, &prior, 0..SAMPLES, 0, laws);
     check(&joint, recording.frame.unit);
 }
 

@@ -11,22 +11,35 @@ const UNEASY: f64 = 2.5;
 const COMPANY: f64 = 0.15;
 /// A rough law explains at least this share of the motion. For drivers it is about 0.9.
 const TRACE: f64 = 0.1;
+/// An agent was long out of sight if it missed more than one sample in this many.
+const AWAY: usize = 4;
 
 impl Team<'_> {
     /// Whether the links of `agent` in `spell` look like stand-ins: for an agent that was out of
     /// sight, or for a better sensor, which a neighbour is that never moves relative to it.
     pub fn has_stand_ins(&self, agent: usize, spell: &Spell) -> bool {
+        let (recording, range) = (self.recording, || spell.range.clone());
+        let are_twins = |one: usize, other: usize| recording.is_steady(one, Some(other), range());
+        let was_away = |&other: &usize| {
+            let missed = range().filter(|&t| !recording.agents[other].track.is_known(t));
+            other != agent && !spell.set().contains(&other) && AWAY * missed.count() > range().len()
+        };
+        // A twin can play the part of an absentee. With no one gain to go by, anybody can.
+        let is_played = |absentee: usize| {
+            let mut neighbours = spell.set().iter();
+            neighbours.any(|&other| !self.prior.is_uniform() || are_twins(absentee, other))
+        };
+        let mut away = recording.absentees.iter().copied().filter(was_away);
+        if self.fit == LawFit::Exact && away.any(is_played) {
+            return true;
+        }
         let Some(fit) = spell.exact().filter(|_| self.prior.is_uniform()) else {
             return false;
         };
         let bent = spell.is_strained(&self.prior);
         let odd = self.prior.is_maverick(&fit.rivals[0]);
-        let is_twin = |&other: &usize| {
-            self.recording
-                .is_steady(agent, Some(other), spell.range.clone())
-        };
-        (odd && (bent || spell.set().iter().any(is_twin)))
-            || (!self.recording.absentees.is_empty() && (odd || bent || spell.lags()))
+        (odd && (bent || spell.set().iter().any(|&other| are_twins(agent, other))))
+            || (!recording.absentees.is_empty() && (odd || bent || spell.lags()))
     }
 
     /// Whether the exact fits are a patchwork. With enough cuts and scraps of links any law comes
@@ -88,12 +101,11 @@ impl Team<'_> {
         let alone = |spells: &&Vec<Spell>| matches!(&spells[..], [spell] if spell.set().is_empty() && spell.exact().is_none());
         let loners = self.spells.iter().filter(alone).count();
         // Gains tuned one by one mimic any motion round a common centre: by keeping a team with no
-        // leader on the edge of ringing, or by a turning shape that lags.
-        let lagging = self.terms.lag > 0.0 || self.terms.timing.heard > 0.0;
+        // leader on the edge of ringing, by a turning shape that lags, or by two lags at once.
+        let lags = usize::from(self.terms.lag > 0.0) + usize::from(self.terms.timing.heard > 0.0);
         let mimicry = self.fit == LawFit::Exact
             && !self.prior.is_uniform()
-            && lagging
-            && (loners == 0 || self.terms.turning.is_some());
+            && lags + usize::from(loners == 0 || self.terms.turning.is_some()) >= 2;
         let probes = || self.probes((0..agents).collect()).into_iter();
         let accompanied = |agent: &usize| {
             (0..agents).any(|other| {

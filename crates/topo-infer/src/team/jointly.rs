@@ -10,6 +10,7 @@ use super::Team;
 use crate::LawFit;
 use crate::joint::{Joint, Law};
 use crate::law::Terms;
+use crate::recording::Track;
 use crate::rivals::{Prior, Rival};
 use crate::spell::Spell;
 use crate::tight::{SMALL_TEAM, Scene};
@@ -111,33 +112,29 @@ impl Team<'_> {
         });
     }
 
-    /// The new rivals of those of the `open` spells, which all last for `range`, whose contenders
-    /// were all in sight.
+    /// The new rivals of the `open` spells, which all last for `range`, if everybody was in sight.
     fn hear(
         &self,
         scene: &Scene,
         range: Range<usize>,
-        mut open: Vec<Place>,
+        open: Vec<Place>,
     ) -> Vec<(Place, Vec<Rival>)> {
-        let is_in_sight = |agent: &usize| {
-            let track = &self.recording.agents[*agent].track;
-            let seen = range.clone().filter(|&t| track.is_seen(t)).count();
-            seen as f64 >= SEEN * range.len() as f64 && range.clone().all(|t| track.is_known(t))
-        };
-        let members: Vec<usize> = (0..self.spells.len()).filter(is_in_sight).collect();
-        open.retain(|&(agent, at)| {
-            let contenders = self.prior.contenders(self.spells[agent][at].rivals());
-            contenders
-                .iter()
-                .chain([&agent])
-                .all(|each| members.contains(each))
-        });
-        if open.is_empty() {
+        let tracks = || self.recording.agents.iter().map(|agent| &agent.track);
+        let readings = |track: &Track| range.clone().filter(|&t| track.is_seen(t)).count();
+        let is_sparse = |track| (readings(track) as f64) < SEEN * range.len() as f64;
+        // A reading that is lost at either end leaves a gap that cannot be bridged.
+        let is_whole = |t: &usize| tracks().all(|track| track.is_known(*t));
+        let first = range.clone().find(is_whole).unwrap_or(range.end);
+        let whole = first..range.clone().rfind(is_whole).map_or(first, |last| last + 1);
+        if tracks().any(is_sparse)
+            || 2 * whole.len() < range.len()
+            || !whole.clone().all(|t| is_whole(&t))
+        {
             return Vec::new();
         }
-        let law = |&agent: &usize| Some((agent, self.law_over(agent, &range)?));
-        let laws = members.iter().filter_map(law).collect();
-        let joint = Joint::new(scene, &self.prior, range, members, laws);
+        let law = |agent: usize| Some((agent, self.law_over(agent, &range)?));
+        let laws = (0..self.spells.len()).filter_map(law).collect();
+        let joint = Joint::new(scene, &self.prior, whole, range.start, laws);
         let judge = |(agent, at): Place| {
             let known = self.spells[agent][at].rivals();
             Some(((agent, at), joint.rivals(agent, known)?))

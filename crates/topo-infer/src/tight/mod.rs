@@ -248,7 +248,7 @@ impl Tight<'_> {
         let mut row = Row::new(digest, terms)?;
         row.offsets.places = self
             .scene
-            .places(self.agent, &digest.candidates, &self.range);
+            .places(self.agent, &digest.candidates, self.range.start);
         Some(row)
     }
 }

@@ -66,10 +66,10 @@ impl<'a> Scene<'a> {
         range.map(|t| self.heard(agent, t, age)).collect()
     }
 
-    /// The place of `agent` in the team's shape less that of each of `others`. The first spells
-    /// define the shape, so it tells nothing about them, and there are none.
-    pub fn places(&self, agent: usize, others: &[usize], range: &Range<usize>) -> Vec<DVec3> {
-        let Some(&own) = self.shape.get(agent).filter(|_| range.start > 0) else {
+    /// The place of `agent` in the team's shape less that of each of `others`, for a spell from
+    /// `onset`. The first spells define the shape, so it tells nothing about them, and they get none.
+    pub fn places(&self, agent: usize, others: &[usize], onset: usize) -> Vec<DVec3> {
+        let Some(&own) = self.shape.get(agent).filter(|_| onset > 0) else {
             return Vec::new();
         };
         others

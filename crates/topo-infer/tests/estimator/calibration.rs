@@ -26,7 +26,7 @@ fn sure_and_wrong(forecasts: &[(f64, bool)]) -> (usize, usize) {
 
 #[test]
 fn stated_probabilities_match_observed_frequencies() {
-    let forecasts = forecasts(&Formation::pentagram().noise(0.05), 60);
+    let forecasts = forecasts(&Formation::pentagram().noise(0.05), 300);
     let bins = [(0.0, 0.05, 0.03), (0.05, 0.5, 0.12), (0.5, 0.95, 0.22)];
     for (low, high, tolerance) in bins.into_iter().chain([(0.95, 1.01, 0.08)]) {
         let within = |forecast: &&(f64, bool)| (low..high).contains(&forecast.0);

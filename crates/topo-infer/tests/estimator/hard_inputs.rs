@@ -164,7 +164,7 @@ fn an_agent_that_is_logged_late_leaves_few_sure_links_wrong() {
     };
     let wrong: usize = trials.iter().map(wrong).sum();
     // Of 180 links. Half the team follows that agent, which is seen for a third of the time.
-    assert!(wrong <= 27, "{wrong} sure links are wrong");
+    assert!(wrong <= 6, "{wrong} sure links are wrong");
 }
 
 #[test]

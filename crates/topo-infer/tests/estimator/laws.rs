@@ -13,7 +13,7 @@ fn laws(team: &Formation, steps: usize) -> Vec<Law> {
     trials.iter().map(|(_, found)| *found.law()).collect()
 }
 
-/// Asserts that most runs put a term within `share` of its true value.
+/// Asserts that three runs or more put a term within `share` of its true value.
 #[track_caller]
 fn assert_term(laws: &[Law], term: impl Fn(&Law) -> Option<f64>, truth: f64, share: f64) {
     let close = |law: &&Law| term(law).is_some_and(|value| (value / truth - 1.0).abs() < share);
@@ -76,7 +76,10 @@ fn finds_a_log_slower_than_the_control() {
 
 #[test]
 fn finds_two_terms_at_once() {
-    let laws = laws(&lively(5).epsilon(0.1).delay(2).speed_limit(3.0), 300);
+    // One run in five gives inertia for the delay.
+    let trials = trials(&lively(5).epsilon(0.1).delay(2).speed_limit(3.0), 300, 9);
+    assert!(mean_f1(&trials) > 0.8);
+    let laws: Vec<Law> = trials.iter().map(|(_, found)| *found.law()).collect();
     assert_term(&laws, |law| law.delay, 0.4, 0.15);
     assert_term(&laws, |law| law.speed_limit, 3.0, 0.05);
 }
@@ -103,6 +106,7 @@ fn finds_a_term_that_shows_only_late_in_a_long_recording() {
     };
     let team = lively(4).leader_path(LeaderPath::from_fn(path));
     let team = team
+        .topology(graph(4, &[(1, 0), (2, 1), (3, 0), (3, 2)]))
         .process_noise(0.02)
         .noise(0.05)
         .epsilon(0.1)

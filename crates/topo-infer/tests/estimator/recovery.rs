@@ -69,7 +69,7 @@ fn finds_the_shape_relative_to_the_leader() {
 #[test]
 fn tells_each_sensors_noise_from_the_motions() {
     let sensors = [0.02, 0.02, 0.05, 0.1, 0.03];
-    let trials = trials(&lively(5).noise_by_agent(sensors), 600, 5);
+    let trials = trials(&lively(5).noise_by_agent(sensors), 600, 15);
     for (agent, sensor) in sensors.into_iter().enumerate().skip(1) {
         let fits = trials.iter().map(|(_, found)| &found.agents()[agent]);
         let noise = median(fits.clone().map(|fit| fit.noise));

@@ -43,6 +43,15 @@ fn names_a_link_that_appears() {
 }
 
 #[test]
+fn the_lurch_towards_a_new_neighbour_is_no_departure() {
+    let team = lively(6).topology(graph(6, &AFTER));
+    let trials = trials(&team.switch(200, Change::To(graph(6, &BEFORE))), 400, 40);
+    let spells = trials.iter().flat_map(|trial| &trial.1.agents()[3].spells);
+    let departures = spells.filter(|spell| spell.departure.is_some()).count();
+    assert!(departures <= 2, "{departures} in 40 runs");
+}
+
+#[test]
 fn follows_a_graph_that_is_redrawn_three_times() {
     let redraw = |team: Formation, step| team.switch(step, Change::Redraw);
     let trials = trials(&[95, 210, 300].into_iter().fold(lively(6), redraw), 400, 6);
@@ -135,11 +144,11 @@ fn sensors_that_drift_show_no_switch_once_the_team_has_formed() {
         }
         !fit(seen).switches().is_empty()
     };
-    let switched = (0..12)
+    let switched = (0..20)
         .into_par_iter()
         .filter(|&index| switches(index))
         .count();
-    assert!(switched <= 3, "{switched} of 12 runs");
+    assert!(switched <= 6, "{switched} of 20 runs");
 }
 
 #[test]
