@@ -13,8 +13,10 @@ impl Team<'_> {
     /// With `spare_followers`, those keep their links that also follow an agent that moves otherwise,
     /// since two followers of one agent move as one too.
     pub(super) fn free_twins(&mut self, spare_followers: bool) {
+        // One link that overshoots its whole gap predicts a twin's smooth path without being a law.
+        let overshoots = |fit: &Fit| matches!(fit.model.weights[..], [weight] if weight > 1.0);
         let lawless: Vec<usize> = (0..self.spells.len())
-            .filter(|&agent| self.spells[agent][0].exact().is_none())
+            .filter(|&agent| self.spells[agent][0].exact().is_none_or(overshoots))
             .collect();
         let recording = self.recording;
         for &agent in lawless

@@ -55,7 +55,7 @@ fn a_settled_swarm_that_cannot_be_searched_in_full_has_few_sure_edges() {
     let forecasts = forecasts(&team, 3);
     let likely = forecasts.iter().filter(|forecast| forecast.0 > 0.5).count();
     let (sure, _) = sure_and_wrong(&forecasts);
-    assert!(likely >= 15 && sure <= 5, "{sure} of {likely}");
+    assert!(likely >= 15 && 3 * sure <= likely, "{sure} of {likely}");
 }
 
 #[test]

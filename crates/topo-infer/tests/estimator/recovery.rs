@@ -117,6 +117,19 @@ fn finds_several_leaders() {
 }
 
 #[test]
+fn leaders_that_move_as_one_do_not_follow_each_other() {
+    let links = [(2, 0), (3, 1), (4, 2), (4, 3)];
+    let trials = trials(
+        &lively(5).leaders([0, 1]).topology(graph(5, &links)),
+        400,
+        20,
+    );
+    let leaders = trials.iter().flat_map(|trial| &trial.1.agents()[..2]);
+    let led = leaders.filter(|fit| fit.spells[0].alone() < 0.5).count();
+    assert!(led <= 1, "{led} of 40");
+}
+
+#[test]
 fn keeps_two_teams_apart() {
     usually(|seed| {
         let first = lively(4).simulate(400, seed).unwrap();
