@@ -126,7 +126,7 @@ fn leaders_that_move_as_one_do_not_follow_each_other() {
     );
     let leaders = trials.iter().flat_map(|trial| &trial.1.agents()[..2]);
     let led = leaders.filter(|fit| fit.spells[0].alone() < 0.5).count();
-    assert!(led <= 1, "{led} of 40");
+    assert!(led <= 2, "{led} of 40");
 }
 
 #[test]

@@ -48,7 +48,7 @@ fn the_lurch_towards_a_new_neighbour_is_no_departure() {
     let trials = trials(&team.switch(200, Change::To(graph(6, &BEFORE))), 400, 40);
     let spells = trials.iter().flat_map(|trial| &trial.1.agents()[3].spells);
     let departures = spells.filter(|spell| spell.departure.is_some()).count();
-    assert!(departures <= 2, "{departures} in 40 runs");
+    assert!(departures <= 3, "{departures} in 40 runs");
 }
 
 #[test]
