@@ -111,14 +111,13 @@ fn finds_a_term_that_shows_only_late_in_a_long_recording() {
         .noise(0.05)
         .epsilon(0.1)
         .inertia(0.6);
-    usually(|seed| {
-        let run = team.simulate(6000, seed).unwrap();
+    let is_found = |&index: &usize| {
+        let run = team.simulate(6000, seed(index)).unwrap();
         let found = infer(&run.observed().slice(200..).unwrap()).unwrap();
-        // Now and then a delay passes for the inertia.
+        // Now and then a delay passes for the inertia, or scraps of other links are added.
         let lags = found.law().inertia.or(found.law().delay).is_some();
-        // One run in five adds scraps of other links.
         let ((links, switches), (truth, _)) = (outline(&found), steady(&run));
-        let has_all = truth.iter().all(|link| links.contains(link));
-        ((lags, has_all, switches), (true, true, 0))
-    });
+        lags && switches == 0 && truth.iter().all(|link| links.contains(link))
+    };
+    assert_eq!((0..7).filter(is_found).take(2).count(), 2, "of 7 runs");
 }
